@@ -1,0 +1,20 @@
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+configfile: workflow.current_basedir.join("config/config.yaml").get_path_or_uri(secret_free=True)
+
+
+include: "rules/common.smk"
+include: "rules/corpus.smk"
+include: "rules/terms.smk"
+include: "rules/relatedness.smk"
+include: "rules/clusters.smk"
+include: "rules/study.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.study.input,

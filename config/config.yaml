@@ -1,0 +1,63 @@
+# Every setting, at its default. `snakemake` reads this file; the `scifields` command starts
+# from the same defaults. Relative paths start from the folder in which you run either.
+
+# Files of records, or folders of them. With none, a synthetic corpus is generated.
+inputs: []
+results: results
+# Decides ties between neighbours, and Leiden's random choices.
+seed: 0
+# The number of jobs into which reading, tagging and each neighbour search are split.
+# Results do not depend on it, and on one machine 1 is fastest.
+shards: 1
+
+# The MeSH hierarchy: a file (descYYYY.xml, mtreesYYYY.bin, or a table of ui and tree_numbers),
+# download (from NLM, once), or none (weights from frequency alone).
+mesh_tree: download
+# The year to download; null is the current one. Pin it to repeat a study later.
+mesh_year: null
+# Change this only for a mirror with NLM's folders.
+mesh_server: https://nlmpubs.nlm.nih.gov/projects/mesh
+
+study:
+  # The first and last year, as in [2013, 2017]; null admits all.
+  years: null
+  # null admits all. The others: preprint, book, editorial, letter, erratum, retraction, other.
+  types: [article, review, conference paper]
+  # Admit only PubMed records with the status MEDLINE.
+  medline_only: false
+  # Count citations from works published after the last year.
+  later_citers: true
+  # The number in a hybrid's name is the weight α of a direct citation, and can be any.
+  # For DC-BM25, choose it near the mean kept BM25 value, which the summary gives.
+  measures: [DC, BC, CC, EDC, DC-BC-CC-1, DC-BC-CC-5, BM25, DC-BM25-25, DC-BM25-50, DC-BM25-100]
+  # A list of values of γ, or auto for 11 that fit the corpus. Cluster size goes with 1/γ.
+  resolutions: auto
+  # What accuracy is measured against: auto or mesh.
+  criterion: auto
+  # The ranking ends here at the latest. 0.05 means clusters of about 20 publications.
+  max_granularity: 0.05
+
+relatedness:
+  # The neighbours that each publication keeps, in all measures but DC and EDC.
+  neighbours: 20
+
+text:
+  # builtin or spacy.
+  tagger: builtin
+  # The name of an installed spaCy model, or its folder.
+  spacy_model: en_core_web_sm
+  # builtin or rank_bm25. Both give the same values; rank_bm25 suits a few thousand records.
+  bm25: builtin
+  # BM25's saturation of repeated terms, and its correction for length.
+  k1: 2
+  b: 0.75
+
+clustering:
+  # builtin, igraph or leidenalg.
+  optimiser: builtin
+  # Iterations of Leiden. Two leave the quality of sparse networks a few percent lower.
+  iterations: 10
+
+demo:
+  # The size of the synthetic corpus.
+  publications: 3000

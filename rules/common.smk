@@ -1,0 +1,105 @@
+"""The settings, paths and helper functions that the rules share."""
+
+import sys
+from pathlib import Path
+
+from scifields.config import validate
+from scifields.errors import UserError
+from scifields.relatedness.measures import measure_named
+from scifields.study.plan import Plan
+from scifields.workflow.fingerprint import fingerprint
+from scifields.workflow.inputs import input_files, stamps
+from scifields.workflow.layout import FAILURE, SUMMARY
+from scifields.workflow.progress import closing_words
+
+try:
+    SETTINGS = validate(config)
+    FILES = input_files(SETTINGS)
+except UserError as error:
+    sys.exit(f"error: {error}")
+
+RESULTS = Path(SETTINGS.results).expanduser()
+WORK = RESULTS / "work"
+LOGS = RESULTS / "logs"
+PLAN = WORK / "plan.json"
+SHARDS = [f"{shard + 1}-of-{SETTINGS.shards}" for shard in range(SETTINGS.shards)]
+
+IS_DEMO = not FILES
+DEMO_RECORDS = RESULTS / "demo/synthetic-pubmed.xml.gz"
+DEMO_TREE = RESULTS / "demo/synthetic-tree.tsv"
+TREE = DEMO_TREE if IS_DEMO and SETTINGS.mesh_tree == "download" else SETTINGS.mesh_file
+
+
+wildcard_constraints:
+    selection="study",
+    shard=r"\d+-of-\d+",
+    repeat=r"\d+",
+    batch=r"[\w.-]+",
+    measure=r"[\w.-]+",
+
+
+onstart:
+    (RESULTS / FAILURE).unlink(missing_ok=True)
+
+
+onsuccess:
+    if rules.summarise.output.summary in workflow.dag.targetfiles | {
+        file for job in workflow.dag.targetjobs for file in job.input
+    }:
+        print(closing_words(RESULTS), file=sys.stderr)
+
+
+onerror:
+    if (RESULTS / FAILURE).exists():
+        print(f"error: {(RESULTS/ FAILURE).read_text()}", file=sys.stderr)
+
+
+def the_plan():
+    """A rule that asks for the plan waits until the checkpoint has written it."""
+    return Plan.load(checkpoints.plan.get().output.plan)
+
+
+def all_cores_if_large(wildcards):
+    """Small jobs are mostly start-up, so they do better side by side than on threads."""
+    return workflow.cores if PLAN.exists() and Plan.load(PLAN).is_large else 1
+
+
+def all_shards(path):
+    return expand(path, shard=SHARDS, allow_missing=True)
+
+
+def measures_in_batch(wildcards):
+    return the_plan().batches[wildcards.batch]
+
+
+def components_of_batch(wildcards):
+    sources = {
+        source for name in measures_in_batch(wildcards) for source in measure_named(name).sources
+    }
+    return [folder for source in sorted(sources) for folder in components(source)]
+
+
+def components(source):
+    folder = WORK / "{selection}/components" / source
+    return expand(folder if source == "links" else folder / "{shard}", shard=SHARDS, selection="study")
+
+
+def clusters_of_measure(wildcards):
+    return WORK / f"study/clusters/{the_plan().batch_of[wildcards.measure]}/0"
+
+
+def scores_of_all_batches(wildcards):
+    return expand(WORK / "study/scores/{batch}/0", batch=the_plan().batches)
+
+
+def published_clusters(wildcards):
+    return expand(RESULTS / "study/clusters/{measure}.parquet", measure=the_plan().batch_of)
+
+
+def text_components_if_planned(wildcards):
+    is_planned = any("text" in measure_named(name).sources for name in the_plan().batch_of)
+    return components("text") if is_planned else []
+
+
+def environment_for(implementation):
+    return "../envs/core.yaml" if implementation == "builtin" else "../envs/reference.yaml"

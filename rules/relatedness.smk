@@ -1,0 +1,135 @@
+"""Takes citations, terms and headings; gives a network for each measure.
+
+The costly components are computed once, and `normalise` combines them into measures.
+"""
+
+
+rule find_citation_links:
+    """The links of DC and EDC."""
+    input:
+        citations=rules.filter_publications.output.citations,
+    output:
+        components=directory(WORK / "{selection}/components/links"),
+    log:
+        LOGS / "find_citation_links/{selection}.log",
+    conda:
+        "../envs/core.yaml"
+    params:
+        code=fingerprint("relatedness/citations.py"),
+    message:
+        "Finding direct citations"
+    script:
+        "../scripts/find_citation_links.py"
+
+
+rule find_shared_citations:
+    """The nearest neighbours by BC, by CC and by their sum."""
+    input:
+        citations=rules.filter_publications.output.citations,
+    output:
+        components=directory(WORK / "{selection}/components/shared/{shard}"),
+    log:
+        LOGS / "find_shared_citations/{selection}.{shard}.log",
+    conda:
+        "../envs/core.yaml"
+    threads: all_cores_if_large
+    params:
+        k=SETTINGS.relatedness.neighbours,
+        code=fingerprint("relatedness/*"),
+    message:
+        "Finding neighbours by shared references and citers"
+    script:
+        "../scripts/find_shared_citations.py"
+
+
+rule find_bm25_neighbours:
+    """The nearest neighbours by BM25, and BM25 on the citation links."""
+    input:
+        terms=all_shards(rules.extract_noun_phrases.output.terms),
+        citations=rules.filter_publications.output.citations,
+    output:
+        components=directory(WORK / "{selection}/components/text/{shard}"),
+    log:
+        LOGS / "find_bm25_neighbours/{selection}.{shard}.log",
+    conda:
+        environment_for(SETTINGS.text.bm25)
+    threads: all_cores_if_large
+    params:
+        k=SETTINGS.relatedness.neighbours,
+        backend=SETTINGS.text.bm25,
+        k1=SETTINGS.text.k1,
+        b=SETTINGS.text.b,
+        code=fingerprint("relatedness/*"),
+    message:
+        "Finding neighbours by BM25"
+    script:
+        "../scripts/find_bm25_neighbours.py"
+
+
+rule weigh_descriptors:
+    """Read or download the MeSH tree, and give each descriptor its information content."""
+    input:
+        headings=rules.build_corpus.output.headings,
+        tree=TREE or [],
+    output:
+        information=WORK / "descriptors.parquet",
+        note=WORK / "mesh_tree.txt",
+    log:
+        LOGS / "weigh_descriptors.log",
+    # A failed download should stop the run early, not after hours of other work.
+    priority: 1
+    conda:
+        "../envs/core.yaml"
+    params:
+        tree=str(TREE or SETTINGS.mesh_tree),
+        year=SETTINGS.mesh_year,
+        server=SETTINGS.mesh_server,
+        stamps=stamps([SETTINGS.mesh_file] if SETTINGS.mesh_file else []),
+        code=fingerprint("records/*", "relatedness/mesh.py"),
+    message:
+        "Weighing MeSH descriptors"
+    script:
+        "../scripts/weigh_descriptors.py"
+
+
+rule find_mesh_neighbours:
+    """The nearest neighbours by the cosine of MeSH vectors."""
+    input:
+        publications=rules.filter_publications.output.publications,
+        headings=rules.build_corpus.output.headings,
+        information=rules.weigh_descriptors.output.information,
+    output:
+        components=directory(WORK / "{selection}/components/criterion/{shard}"),
+    log:
+        LOGS / "find_mesh_neighbours/{selection}.{shard}.log",
+    conda:
+        "../envs/core.yaml"
+    threads: all_cores_if_large
+    params:
+        k=SETTINGS.relatedness.neighbours,
+        code=fingerprint("relatedness/*"),
+    message:
+        "Finding neighbours by MeSH"
+    script:
+        "../scripts/find_mesh_neighbours.py"
+
+
+rule normalise:
+    """Combine components into measures, scale rows to sum to 1, and add both directions."""
+    input:
+        components=components_of_batch,
+    output:
+        networks=directory(WORK / "{selection}/networks/{batch}"),
+    log:
+        LOGS / "normalise/{selection}.{batch}.log",
+    conda:
+        "../envs/core.yaml"
+    threads: all_cores_if_large
+    params:
+        measures=measures_in_batch,
+        k=SETTINGS.relatedness.neighbours,
+        code=fingerprint("relatedness/*"),
+    message:
+        "Building networks: {params.measures}"
+    script:
+        "../scripts/normalise.py"

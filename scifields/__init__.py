@@ -1,0 +1,30 @@
+"""Cluster publications by citations and text, and find the most accurate relatedness measure."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from scifields.clustering.optimisers import cluster
+    from scifields.errors import UserError
+    from scifields.relatedness.bm25 import bm25_neighbours
+    from scifields.terms.phrases import noun_phrases
+
+__all__ = ["UserError", "bm25_neighbours", "cluster", "noun_phrases"]
+
+# Imported on first use, so that the command and each job load only what they need.
+_HOMES = {
+    "UserError": "scifields.errors",
+    "bm25_neighbours": "scifields.relatedness.bm25",
+    "cluster": "scifields.clustering.optimisers",
+    "noun_phrases": "scifields.terms.phrases",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'scifields' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from scifields.cli import main
+
+main()

@@ -1,0 +1,90 @@
+"""The `scifields` command."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scifields.errors import UserError
+
+app = typer.Typer(
+    help="Cluster publications by citations and text, and find the most accurate measure.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+Inputs = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="INPUT...", help="Files of records, or folders of them."),
+]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The results folder. [default: results]")]
+Cores = Annotated[int | None, typer.Option(min=1, metavar="N", help="Cores to use. [default: all]")]
+ConfigFile = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Settings, in YAML.")]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="One setting, such as study.years=[2013,2017]."),
+]
+Profile = Annotated[str | None, typer.Option(metavar="NAME", help="A Snakemake profile.")]
+
+
+@app.command("study", help="Rank the relatedness measures by the accuracy of their clusters.")
+@app.command("corpus", help="Only read the input into tables of publications and citations.")
+@app.command("run", help="Do everything that the input allows.")
+def run(
+    context: typer.Context,
+    inputs: Inputs = None,
+    out: Out = None,
+    cores: Cores = None,
+    config: ConfigFile = None,
+    assignments: Assignments = None,
+    profile: Profile = None,
+) -> None:
+    _execute(context.info_name or "run", inputs, out, cores, config, assignments, profile)
+
+
+@app.command()
+def demo(
+    out: Out = None,
+    cores: Cores = None,
+    config: ConfigFile = None,
+    assignments: Assignments = None,
+    profile: Profile = None,
+) -> None:
+    """Run on a synthetic corpus, with no network."""
+    _execute("demo", None, out, cores, config, assignments, profile)
+
+
+def _execute(
+    command: str,
+    inputs: list[Path] | None,
+    out: Path | None,
+    cores: int | None,
+    file: Path | None,
+    assignments: list[str] | None,
+    profile: str | None,
+) -> None:
+    # Imported here, so that --help is instant.
+    from scifields import config
+    from scifields.parallel import available_cores
+    from scifields.workflow.launch import launch
+    from scifields.workflow.progress import closing_words, showing_progress
+
+    settings = config.load(file, assignments or ())
+    names = [] if command == "demo" else list(map(str, inputs or settings.inputs))
+    if command != "demo" and not names:
+        raise UserError("No input was given. Name a file or a folder, or try `scifields demo`.")
+    settings = settings.model_copy(update={"inputs": names, "results": str(out or settings.results)})
+    target = command if command in ("corpus", "study") else "all"
+    with showing_progress() as on_step:
+        results = launch(settings, target, cores or available_cores(), profile, on_step)
+    print(closing_words(results, target))
+
+
+def main() -> None:
+    try:
+        app(prog_name="scifields")
+    except UserError as error:
+        sys.exit(f"error: {error}")

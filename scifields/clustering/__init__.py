@@ -1,0 +1,1 @@
+"""Networks to clusters: the Leiden algorithm on the Constant Potts Model."""

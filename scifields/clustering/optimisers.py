@@ -1,0 +1,122 @@
+"""One interface to the built-in Leiden kernel, igraph and leidenalg."""
+
+import random
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+
+from scifields.errors import UserError, suggestion
+from scifields.extras import reference_library
+from scifields.matrices import Matrix, checked, for_each_entry, rows_of
+
+Labels = NDArray[np.int32]
+Weights = NDArray[np.float64]
+# Takes a resolution, a number of iterations and a seed.
+Optimiser = Callable[[float, int, int], ArrayLike]
+
+
+def cluster(
+    network: ArrayLike | sparse.sparray,
+    resolution: float,
+    node_weights: ArrayLike | None = None,
+    iterations: int = 10,
+    seed: int = 0,
+    *,
+    optimiser: str = "builtin",
+) -> Labels:
+    """Cluster a symmetric network by maximising the Constant Potts Model with Leiden.
+
+    Returns the cluster of each node, from 0 for the one with most nodes. Node weights are 1
+    unless given, and the diagonal is ignored.
+    """
+    edges = _checked_network(network)
+    weights = np.ones(edges.shape[0]) if node_weights is None else np.array(node_weights, float)
+    if weights.shape != (edges.shape[0],) or not (np.isfinite(weights) & (weights >= 0)).all():
+        raise UserError(f"node_weights must be {edges.shape[0]} numbers of 0 or more.")
+    if not 0 <= resolution < np.inf or iterations < 1 or seed < 0:
+        raise UserError("resolution and seed must be 0 or more, and iterations 1 or more.")
+    if optimiser not in OPTIMISERS:
+        raise UserError(f"There is no optimiser {optimiser!r}. {suggestion(optimiser, OPTIMISERS)}")
+    return by_size(OPTIMISERS[optimiser](edges, weights)(float(resolution), iterations, seed))
+
+
+def quality(network: Matrix, labels: Labels, resolution: float, node_weights: Weights) -> float:
+    """Q: the sum, over the pairs within clusters, of edge weight - γ·w(i)·w(j)."""
+    is_within = for_each_entry(network, labels) == labels[network.indices]
+    ordered_pairs = np.square(np.bincount(labels, node_weights)).sum() - node_weights @ node_weights
+    return float(network.data[is_within].sum(dtype=np.float64) - resolution * ordered_pairs) / 2
+
+
+def by_size(labels: ArrayLike) -> Labels:
+    """Number clusters from the largest; among equals, by their first node."""
+    _, first, inverse, sizes = np.unique(
+        np.asarray(labels), return_index=True, return_inverse=True, return_counts=True
+    )
+    return np.lexsort([first, -sizes]).argsort().astype(np.int32)[inverse]
+
+
+def _checked_network(given: ArrayLike | sparse.sparray) -> Matrix:
+    network = checked(given, "network")
+    if network.shape[0] != network.shape[1]:
+        raise UserError(f"network must be square, not {network.shape[0]} by {network.shape[1]}.")
+    network.data[for_each_entry(network, np.arange(network.shape[0])) == network.indices] = 0
+    network.eliminate_zeros()
+    mirror = network.T.tocsr()
+    if not (
+        np.array_equal(network.indptr, mirror.indptr)
+        and np.array_equal(network.indices, mirror.indices)
+        and np.allclose(network.data, mirror.data, rtol=5e-7, atol=0)
+    ):
+        raise UserError("network must be symmetric. Pass network + network.T.")
+    return network
+
+
+def _builtin(network: Matrix, node_weights: Weights) -> Optimiser:
+    from scifields.clustering.leiden import leiden  # Numba loads slowly, and the others lack it
+
+    return lambda *settings: leiden(rows_of(network), node_weights, *settings)
+
+
+def _igraph(network: Matrix, node_weights: Weights) -> Optimiser:
+    graph = as_igraph(network)
+
+    def optimise(resolution: float, iterations: int, seed: int) -> list[int]:
+        reference_library("igraph").set_random_number_generator(random.Random(seed))
+        return graph.community_leiden(
+            "CPM", "weight", resolution, n_iterations=iterations, node_weights=node_weights.tolist()
+        ).membership
+
+    return optimise
+
+
+def _leidenalg(network: Matrix, node_weights: Weights) -> Optimiser:
+    leidenalg, graph = reference_library("leidenalg"), as_igraph(network)
+    return lambda resolution, iterations, seed: (
+        leidenalg.find_partition(
+            graph,
+            leidenalg.CPMVertexPartition,
+            weights="weight",
+            node_sizes=node_weights.tolist(),
+            resolution_parameter=resolution,
+            n_iterations=iterations,
+            seed=seed,
+        ).membership
+    )
+
+
+def as_igraph(network: Matrix) -> Any:  # noqa: ANN401
+    pairs = sparse.triu(network)
+    return reference_library("igraph").Graph(
+        network.shape[0], np.column_stack(pairs.coords), edge_attrs={"weight": pairs.data.tolist()}
+    )
+
+
+# Each prepares a network once, for any number of runs.
+OPTIMISERS: dict[str, Callable[[Matrix, Weights], Optimiser]] = {
+    "builtin": _builtin,
+    "igraph": _igraph,
+    "leidenalg": _leidenalg,
+}

@@ -1,0 +1,207 @@
+"""The settings: their one definition, with defaults and checks."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import yaml
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+)
+from pydantic_core import ErrorDetails
+
+from scifields.errors import UserError, suggestion
+from scifields.relatedness.measures import CRITERION, MEASURES, measure_named
+
+DocumentType = Literal[
+    "article",
+    "review",
+    "conference paper",
+    "preprint",
+    "book",
+    "editorial",
+    "letter",
+    "erratum",
+    "retraction",
+    "other",
+]
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str | int | float) else value
+
+
+def _lower(value: object) -> object:
+    return value.lower() if isinstance(value, str) else value
+
+
+Listed, Lower = BeforeValidator(_listed), BeforeValidator(_lower)
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Year = Annotated[int, Field(ge=1500, le=2200)]
+MeasureName = Annotated[str, AfterValidator(lambda name: measure_named(name).name)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+class Study(Section):
+    years: tuple[Year, Year] | None = None
+    types: Annotated[list[Annotated[DocumentType, Lower]], Listed, Field(min_length=1)] | None = [
+        "article",
+        "review",
+        "conference paper",
+    ]
+    medline_only: bool = False
+    later_citers: bool = True
+    measures: Annotated[list[MeasureName], Listed] = [measure.name for measure in MEASURES]
+    resolutions: list[Positive] | Literal["auto"] = "auto"
+    criterion: Annotated[Literal["auto", "mesh"], Lower] = "auto"
+    max_granularity: Annotated[Positive, Field(le=1)] = 0.05
+
+    @field_validator("years", mode="before")
+    @classmethod
+    def _as_period(cls, years: object) -> object:
+        match _listed(years.replace("–", "-").split("-") if isinstance(years, str) else years):
+            case None:
+                return None
+            case [year]:
+                return year, year
+            case [first, last] if str(first) <= str(last):
+                return first, last
+        raise ValueError("Give the first and the last year, as in [2013, 2017].")
+
+    @field_validator("measures")
+    @classmethod
+    def _without_repeats(cls, measures: list[str]) -> list[str]:
+        # The criterion is always clustered.
+        if distinct := [name for name in dict.fromkeys(measures) if name != CRITERION.name]:
+            return distinct
+        raise ValueError("Name at least one measure, such as BM25.")
+
+    @field_validator("resolutions")
+    @classmethod
+    def _ascending(cls, resolutions: list[float] | str) -> list[float] | str:
+        if isinstance(resolutions, str):
+            return resolutions
+        if len(set(resolutions)) < 2:
+            raise ValueError("A curve needs two resolutions or more. Add some, or use auto.")
+        return sorted(set(resolutions))
+
+
+class Relatedness(Section):
+    neighbours: Annotated[int, Field(ge=1, le=500)] = 20
+
+
+class Text(Section):
+    tagger: Annotated[Literal["builtin", "spacy"], Lower] = "builtin"
+    spacy_model: str = "en_core_web_sm"
+    bm25: Annotated[Literal["builtin", "rank_bm25"], Lower] = "builtin"
+    k1: Annotated[Positive, Field(le=100)] = 2.0
+    b: Annotated[float, Field(ge=0, le=1)] = 0.75
+
+
+class Clustering(Section):
+    optimiser: Annotated[Literal["builtin", "igraph", "leidenalg"], Lower] = "builtin"
+    iterations: Annotated[int, Field(ge=1, le=1000)] = 10
+
+
+class Demo(Section):
+    publications: Annotated[int, Field(ge=1, le=50_000_000)] = 3000
+
+
+class Config(Section):
+    inputs: Annotated[list[str], Listed] = []
+    results: str = "results"
+    seed: Annotated[int, Field(ge=0, lt=2**30)] = 0
+    shards: Annotated[int, Field(ge=1, le=1000)] = 1
+    mesh_tree: str = "download"
+    mesh_year: Year | None = None
+    mesh_server: str = "https://nlmpubs.nlm.nih.gov/projects/mesh"
+    study: Study = Study()
+    relatedness: Relatedness = Relatedness()
+    text: Text = Text()
+    clustering: Clustering = Clustering()
+    demo: Demo = Demo()
+
+    @field_validator("mesh_tree", mode="before")
+    @classmethod
+    def _keyword_or_file(cls, value: object) -> object:
+        return str(value).lower() if str(value).lower() in ("download", "none") else value
+
+    @property
+    def mesh_file(self) -> Path | None:
+        return None if self.mesh_tree in ("download", "none") else Path(self.mesh_tree).expanduser()
+
+
+def validate(values: Mapping[str, Any]) -> Config:
+    try:
+        return Config.model_validate(values)
+    except ValidationError as error:
+        raise UserError(_explain(error.errors()[0])) from error
+
+
+def load(file: Path | None = None, assignments: Iterable[str] = ()) -> Config:
+    """The defaults, overlaid by a YAML file and then by `KEY=VALUE` pairs with dotted keys."""
+    try:
+        values = (_parse(file.read_bytes(), str(file)) if file else None) or {}
+    except OSError as error:
+        raise UserError(f"The settings file {file} cannot be opened: {error.strerror}.") from error
+    if not isinstance(values, dict):
+        raise UserError(f"{file} must hold settings as `key: value`, like config/config.yaml.")
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise UserError(f"--set {assignment} has no value. Write it as KEY=VALUE.")
+        *sections, name = key.strip().split(".")
+        section = values
+        for part in sections:
+            if not isinstance(section.get(part), dict):
+                section[part] = {}
+            section = section[part]
+        section[name] = _parse(value, f"--set {key}")
+    return validate(values)
+
+
+def _parse(text: str | bytes, source: str) -> object:
+    try:
+        return yaml.safe_load(text)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise UserError(f"{source}{line} is not valid YAML: {error.problem}.") from error
+    except (yaml.YAMLError, ValueError) as error:
+        raise UserError(f"{source} is not valid YAML. Save it as plain UTF-8 text.") from error
+
+
+def _keys(model: type[BaseModel], prefix: str = "") -> list[str]:
+    keys = []
+    for name, field in model.model_fields.items():
+        keys.append(prefix + name)
+        if isinstance(field.default, BaseModel):
+            keys += _keys(type(field.default), f"{prefix}{name}.")
+    return keys
+
+
+def _explain(error: ErrorDetails) -> str:
+    keys, place = _keys(Config), [str(part) for part in error["loc"]]
+    if error["type"] in ("extra_forbidden", "invalid_key"):
+        key, value = ".".join(place), error["input"]
+        if isinstance(value, dict) and value:  # a misspelt section, such as stuyd.years
+            key += f".{next(iter(value))}"
+        # A right name in the wrong section is nearer than any spelling.
+        misplaced = [known for known in keys if known.split(".")[-1] == key.split(".")[-1]]
+        hint = f"Did you mean {misplaced[0]}?" if misplaced else suggestion(key, keys)
+        return f"There is no setting {key}. {hint}"
+    key = max((".".join(place[:depth]) for depth in (1, 2)), key=lambda key: (key in keys, len(key)))
+    if error["type"] == "value_error":
+        return f"Setting {key}: {error['ctx']['error']}"
+    remedy = error["msg"].replace("Input should", "It should").replace(" after validation", "")
+    if error["type"] == "model_type":
+        remedy = "It is a section, which holds other settings"
+    return f"Setting {key} cannot be {error['input']!r}. {remedy}."

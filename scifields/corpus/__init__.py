@@ -1,0 +1,1 @@
+"""Records to one corpus of works and citations, and the selection of publications from it."""

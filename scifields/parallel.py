@@ -1,0 +1,39 @@
+"""Threads for work that releases the GIL: the kernels, lxml and Polars."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def available_cores() -> int:
+    """The cores that this process may use, which on a cluster is fewer than the node has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def threaded_map(
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int
+) -> Iterator[Result]:
+    """`map` on threads. Unlike `Executor.map` it reads only a few items ahead, to bound memory."""
+    with ThreadPoolExecutor(threads) as pool:
+        running: deque[Future[Result]] = deque()
+        for item in items:
+            running.append(pool.submit(function, item))
+            if len(running) > 2 * threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+
+
+def blocks(span: range, size: int) -> list[range]:
+    """Cut a range into consecutive pieces of at most `size`."""
+    return [span[start : start + size] for start in range(0, len(span), size)]
+
+
+def share_of(count: int, shard: int, shards: int) -> range:
+    """The consecutive part of `count` items that falls to one of several jobs."""
+    return range(count * shard // shards, count * (shard + 1) // shards)

@@ -1,0 +1,66 @@
+"""The MeSH tree, from NLM's descriptor XML, an mtrees file or a table."""
+
+import re
+from pathlib import Path
+
+import polars as pl
+from lxml import etree
+
+from scifields.errors import UserError
+from scifields.records.files import head_of, open_text
+from scifields.records.tables import find_header, read_table
+
+# A row for each place of a descriptor in the tree. An mtrees file gives names alone.
+TREE = pl.Schema({"descriptor": pl.String, "name": pl.String, "number": pl.String})
+TREE_NUMBER = r"[A-Z][0-9]{2}(?:\.[0-9]+)*"
+
+
+def read_mesh_tree(path: Path) -> pl.DataFrame:
+    head = head_of(path)
+    if head.startswith("<") and "<DescriptorRecord" in head:
+        table = _read_xml(path)
+    elif header := find_header(head, ["ui", "tree_numbers"]):
+        table = read_table(path, header).select(descriptor="ui", name=None, number="tree_numbers")
+    elif re.match(rf"(.*\n){{0,5}}.*;{TREE_NUMBER}\s*(\n|$)", head):
+        table = _read_mtrees(path)
+    else:
+        raise UserError(
+            f"{path} is no MeSH tree: it starts with {head[:40]!r}. Set mesh_tree to NLM's "
+            "descYYYY.xml, an mtreesYYYY.bin, or a table with the columns ui and tree_numbers."
+        )
+    tree = (
+        table.cast(TREE)
+        .with_columns(pl.col("descriptor", "number").str.to_uppercase())
+        .with_columns(pl.col("number").str.extract_all(TREE_NUMBER))
+        .explode("number", empty_as_null=False)
+        .drop_nulls("number")
+    )
+    if tree.is_empty():
+        raise UserError(f"{path} holds no tree number, such as C01.150. Download it again.")
+    return tree
+
+
+def _read_xml(path: Path) -> pl.DataFrame:
+    parser = etree.XMLPullParser(tag="DescriptorRecord")
+    rows = []
+    try:
+        with open_text(path) as stream:
+            while block := stream.read(2**20):
+                parser.feed(block)
+                for _, record in parser.read_events():
+                    numbers = " ".join(record.xpath("TreeNumberList/TreeNumber/text()"))
+                    rows.append((record.findtext("DescriptorUI", "").strip(), None, numbers))
+                    record.clear()
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        raise UserError(
+            f"{path}, line {error.position[0]}: the XML is cut short or damaged. Download it again."
+        ) from error
+    return pl.DataFrame(rows, TREE, orient="row")
+
+
+def _read_mtrees(path: Path) -> pl.DataFrame:
+    with open_text(path) as stream:
+        lines = pl.Series(stream.read().splitlines())
+    cells = lines.str.extract_groups(r"^\s*(?<name>.*?)\s*;(?<number>[^;]*)$").struct.unnest()
+    return cells.select(descriptor=None, name="name", number="number")

@@ -1,0 +1,1 @@
+"""Corpus to networks: the costly components, and the measures that combine them."""

@@ -1,0 +1,44 @@
+"""The stored components that measures combine, and the networks made from them."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from scifields import matrices
+from scifields.matrices import Matrix
+from scifields.relatedness.measures import measure_named
+from scifields.relatedness.network import normalise, symmetrise
+
+ON_LINKS = "{}-on-links"
+
+
+class Components:
+    """The folders that jobs wrote, with the shards of each component in the order of their rows."""
+
+    def __init__(self, folders: Sequence[Path], k: int, threads: int = 1) -> None:
+        self.folders, self.k, self.threads = folders, k, threads
+
+    def matrix(self, name: str) -> Matrix:
+        return load_component(self.folders, name)
+
+    def with_direct_citations(self, name: str, alpha: float) -> Matrix:
+        """The top k of α·DC + a component.
+
+        A pair without a link that is outside the component's top k has k pairs ahead of it in
+        the sum too. So only that top k and the links need a look.
+        """
+        from scifields.relatedness.top_k import top_k  # Numba loads slowly, and only hybrids cut
+
+        linked = np.float32(alpha) * self.matrix("DC") + self.matrix(ON_LINKS.format(name))
+        return top_k(linked.maximum(self.matrix(name)), self.k, threads=self.threads)
+
+
+def load_component(folders: Iterable[Path], name: str) -> Matrix:
+    return matrices.load(*(folder / name for folder in folders if (folder / name).exists()))
+
+
+def write_networks(measures: Iterable[str], components: Components, folder: Path) -> None:
+    for name in measures:
+        relatedness = measure_named(name).relatedness(components)
+        matrices.save(symmetrise(normalise(relatedness)), folder / name)

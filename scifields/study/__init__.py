@@ -1,0 +1,1 @@
+"""Clusters to a ranking of the measures: accuracy, granularity, curves and figures."""

@@ -1,0 +1,74 @@
+"""The study's findings in plain text."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from textwrap import fill
+
+import polars as pl
+
+from scifields.errors import UserError
+from scifields.matrices import Matrix
+from scifields.relatedness.measures import measure_named
+
+WIDTH = 80
+
+
+def summarise(
+    funnel: pl.DataFrame,
+    ranking: pl.DataFrame,
+    unranked: pl.DataFrame,
+    machine_indexed: pl.Series,
+    tree: str,
+    bm25: Matrix | None,
+    is_synthetic: bool,
+) -> str:
+    notes = [
+        f"{measure} is not ranked: {reason}." for measure, reason in unranked.iter_rows()
+    ]
+    if ranking.is_empty():
+        notes.append("Set study.resolutions to a wider range, or to auto, or add records.")
+    notes.append(f"The criterion is MeSH. {tree}")
+    if machine_indexed.any():
+        notes.append(
+            f"{machine_indexed.sum() / len(machine_indexed):.0%} of the publications got their "
+            "headings by machine, from title and abstract. On those the criterion favours text."
+        )
+    if bm25 is not None and bm25.nnz:
+        notes.append(
+            f"The mean kept BM25 value is {bm25.data.mean(dtype=float):.1f}. "
+            "The paper's α of 50 in DC-BM25-50 was about that mean in its corpus."
+        )
+    if is_synthetic:
+        notes.append("This corpus is synthetic, so the ranking says nothing about real science.")
+    paragraphs = ["\n".join(_funnel(funnel)), "\n".join(_ranking(ranking))]
+    return "\n\n".join([*paragraphs, "\n".join(_bullet(note) for note in notes)]) + "\n"
+
+
+def _bullet(note: str) -> str:
+    return fill(note, WIDTH, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False)
+
+
+def _funnel(funnel: pl.DataFrame) -> Iterator[str]:
+    yield "Publications"
+    for step, count in funnel.iter_rows():
+        yield f"{count:>12,}  {step}"
+
+
+def _ranking(ranking: pl.DataFrame) -> Iterator[str]:
+    if ranking.is_empty():
+        yield "No measure could be ranked."
+        return
+    start, end = ranking.select("granularity_from", "granularity_to").row(0)
+    yield f"Relative accuracy, at granularities from {start:.2g} to {end:.2g} (1 is the average)"
+    yield f"{'':>4}  {'measure':<16}{'even grid':>10}{'log grid':>10}"
+    for place, (measure, even, log, *_) in enumerate(ranking.iter_rows(), 1):
+        yield f"{place:>4}  {measure:<16}{even:>10.3f}{log:>10.3f}"
+
+
+def remove_stale_clusters(current: list[Path]) -> None:
+    """Remove the files that an earlier run wrote for measures that are no longer studied."""
+    for path in set(current[0].parent.glob("*.parquet")) - set(current):
+        with suppress(UserError):  # any other name is the user's own file
+            if measure_named(path.stem).name == path.stem:
+                path.unlink()

@@ -1,0 +1,93 @@
+"""The words and sentences from which synthetic publications are put together."""
+
+
+def _listed(text: str) -> list[str]:
+    return [" ".join(item.split()) for item in text.split(",")]
+
+
+# Each field has the same number of subjects.
+FIELDS = {
+    "Cardiology": _listed(
+        """heart failure, artery, ventricle, valve, hypertension, stent, arrhythmia, plaque,
+        cholesterol, myocardium, platelet, thrombosis, aorta, infarction, pacemaker, statin"""
+    ),
+    "Oncology": _listed(
+        """tumour, melanoma, lymphoma, metastasis, chemotherapy, carcinoma, biopsy, leukaemia,
+        radiotherapy, oncogene, sarcoma, glioma, immunotherapy, adenoma, myeloma, angiogenesis"""
+    ),
+    "Neuroscience": _listed(
+        """neuron, synapse, cortex, memory, dopamine, seizure, hippocampus, axon, dementia,
+        sleep, myelin, astrocyte, migraine, cerebellum, serotonin, retina"""
+    ),
+    "Infectious Disease": _listed(
+        """virus, vaccine, malaria, tuberculosis, influenza, antibiotic, sepsis, parasite,
+        biofilm, hepatitis, mosquito, pneumonia, antibody, cholera, pathogen, outbreak"""
+    ),
+    "Metabolism": _listed(
+        """insulin, glucose, obesity, diabetes, liver, adipocyte, thyroid, leptin, diet,
+        lipid, pancreas, vitamin, appetite, cortisol, glycogen, kidney"""
+    ),
+    "Plant Science": _listed(
+        """root, leaf, drought, wheat, pollen, chloroplast, seed, auxin, soil, rice,
+        photosynthesis, maize, nitrogen, xylem, herbivore, canopy"""
+    ),
+    "Orthopaedics": _listed(
+        """bone, cartilage, fracture, tendon, knee, hip, implant, muscle, spine, ligament,
+        osteoporosis, gait, shoulder, collagen, arthritis, ankle"""
+    ),
+    "Mental Health": _listed(
+        """depression, anxiety, addiction, psychosis, trauma, loneliness, psychotherapy, autism,
+        mood, stigma, alcohol, burnout, insomnia, caregiver, resilience, nicotine"""
+    ),
+}
+ASPECTS = _listed(
+    """function, structure, development, regulation, response, recovery, diagnosis, prevention,
+    metabolism, density, injury, resistance, progression, activity, sensitivity, variation,
+    detection, management, stability, formation, growth, transport, adaptation, surveillance"""
+)
+ADJECTIVES = _listed(
+    """acute, chronic, early, late, severe, mild, neonatal, maternal, long-term, short-term,
+    systemic, local, primary, secondary, abnormal, seasonal, progressive, recurrent, adaptive,
+    cellular, molecular, genetic, structural, functional, peripheral, central, rapid, persistent,
+    spontaneous, residual, transient, hereditary, regional, partial, selective, intrinsic"""
+)
+MOLECULE_ROLES = _listed("expression, activation, inhibition, deficiency, pathway, receptor")
+COMMON_TERMS = _listed(
+    """treatment, age, risk, time, outcome, exposure, survival, quality, cost, temperature, dose,
+    body weight, mortality, prevalence, stress, inflammation, gene expression, sample size,
+    performance, safety, efficacy, duration, frequency, severity, accuracy, adherence, income,
+    blood pressure, physical activity, family history, protein content, water intake, education,
+    oxidative stress, cell death, drug use, air pollution, social support, energy balance,
+    hospital admission, symptom burden, tissue damage, immune response, population density"""
+)
+METHODS = _listed(
+    """Risk Factors, Treatment Outcome, Cohort Studies, Time Factors, Surveys, Microscopy,
+    Regression Analysis, Prevalence, Gene Expression, Biomarkers, Clinical Trials, Imaging,
+    Computer Simulation, Sequence Analysis, Pilot Projects, Mass Spectrometry, Cell Culture,
+    Quality of Life, Cost Analysis, Sensitivity and Specificity, Survival Analysis, Registries"""
+)
+SUBHEADINGS = _listed("metabolism, therapy, genetics, diagnosis, pathology, epidemiology")
+
+# Each has three places for terms.
+TITLES = [
+    "The effect of {} on {} and {}.",
+    "A study of {}, {} and {}.",
+    "How {} affects {} during {}.",
+    "The role of {} in {}: evidence from {}.",
+    "New evidence on {} and {} after {}.",
+    "On the link between {} and {} in {}.",
+]
+SENTENCES = [
+    "Little is known about how {} affects {} and {}.",
+    "Although {} has been linked to {}, its effect on {} remains unclear.",
+    "We examined {} and {} in relation to {}.",
+    "We measured {}, {} and {} over two years.",
+    "The analysis compared {} with {}, and was adjusted for {}.",
+    "We found that {} was associated with {}, but not with {}.",
+    "Changes in {} preceded changes in {} and {}.",
+    "In most samples, {} increased with {} and fell with {}.",
+    "Neither {} nor {} could explain {}.",
+    "The effect of {} on {} was stronger after {}.",
+    "These results suggest that {} contributes to {} through {}.",
+    "Further work should test whether {} can predict {} or {}.",
+]

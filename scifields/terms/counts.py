@@ -1,0 +1,40 @@
+"""How often each term occurs in each publication."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import polars as pl
+
+from scifields.parallel import blocks, share_of, threaded_map
+from scifields.terms.phrases import BLOCK_SIZE, tagger_named, terms_of, usable_threads
+
+
+def write_term_counts(
+    texts: Path,
+    folder: Path,
+    tagger: str,
+    spacy_model: str,
+    shard: int = 0,
+    shards: int = 1,
+    threads: int = 1,
+) -> None:
+    """Count the terms in this shard's share of a table of `publication, title, abstract`."""
+    table = pl.scan_parquet(texts, glob=False)
+    rows = share_of(table.select(pl.len()).collect().item(), shard, shards)
+    tag = tagger_named(tagger, spacy_model)
+    folder.mkdir(parents=True, exist_ok=True)
+
+    def write(block: range) -> None:
+        some = table.slice(block.start, len(block)).collect()
+        terms = terms_of(pl.concat([some["title"], some["abstract"]]), tag)
+        publication = some["publication"].gather(terms["text"] % len(some))
+        counts = terms.group_by(publication, "term").len("count")
+        counts.write_parquet(folder / f"{block.start:010}.parquet", compression="lz4")
+
+    list(threaded_map(write, blocks(rows, BLOCK_SIZE // 2), usable_threads(tagger, threads)))
+
+
+def scan_term_counts(folders: Iterable[Path]) -> pl.LazyFrame:
+    """The rows (`publication`, `term`, `count`) of all shards."""
+    parts = [part for folder in folders for part in sorted(folder.glob("*.parquet"))]
+    return pl.scan_parquet(parts, glob=False)

@@ -1,0 +1,13 @@
+from scifields.terms.counts import write_term_counts
+from scifields.workflow.job import running
+
+with running(snakemake) as job:
+    write_term_counts(
+        job.input.publications,
+        job.output.terms,
+        job.params.tagger,
+        job.params.spacy_model,
+        job.shard,
+        job.shards,
+        job.threads,
+    )

@@ -1,0 +1,8 @@
+from scifields import matrices
+from scifields.relatedness.citations import Citations, direct_links, extended_links
+from scifields.workflow.job import running
+
+with running(snakemake) as job:
+    citations = Citations.load(job.input.citations)
+    matrices.save(direct_links(citations), job.output.components / "DC")
+    matrices.save(extended_links(citations), job.output.components / "EDC")

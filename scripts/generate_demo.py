@@ -1,0 +1,7 @@
+from scifields.synthetic.pubmed_xml import write_synthetic_corpus
+from scifields.synthetic.subjects import subject_tree
+from scifields.workflow.job import running
+
+with running(snakemake) as job:
+    write_synthetic_corpus(job.output.records, job.params.publications, job.params.seed)
+    subject_tree().write_csv(job.output.tree, separator="\t")

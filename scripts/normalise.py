@@ -1,0 +1,6 @@
+from scifields.relatedness.components import Components, write_networks
+from scifields.workflow.job import running
+
+with running(snakemake) as job:
+    components = Components(job.input.components, job.params.k, job.threads)
+    write_networks(job.params.measures, components, job.output.networks)

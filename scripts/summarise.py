@@ -1,0 +1,18 @@
+import polars as pl
+
+from scifields.relatedness.components import load_component
+from scifields.study.summary import remove_stale_clusters, summarise
+from scifields.workflow.job import running
+
+with running(snakemake) as job:
+    summary = summarise(
+        pl.read_csv(job.input.funnel, glob=False),
+        pl.read_csv(job.input.ranking, glob=False),
+        pl.read_csv(job.input.unranked, glob=False),
+        pl.read_parquet(job.input.publications, columns=["machine_indexed"], glob=False).to_series(),
+        job.input.tree.read_text(),
+        load_component(job.input.text, "BM25") if job.input.text else None,
+        job.params.is_synthetic,
+    )
+    job.output.summary.write_text(summary)
+    remove_stale_clusters(job.input.clusters)

@@ -1,0 +1,1 @@
+"""How the shipped tagger is trained and scored."""
