@@ -49,9 +49,15 @@ def rank_bm25_rows(
     counts: Matrix, rows: range, k1: float = K1, b: float = B
 ) -> Iterator[tuple[range, Matrix]]:
     """Blocks of whole rows of BM25, from the rank-bm25 library."""
+    corpus, queries = token_lists(counts)
+    index = reference_library("rank_bm25").BM25Okapi(corpus, k1=k1, b=b, epsilon=0)
+    for block in blocks(rows, 256):
+        yield block, Matrix(np.array([index.get_scores(queries[row]) for row in block], np.float32))
+
+
+def token_lists(counts: Matrix) -> tuple[list[list[int]], list[list[int]]]:
+    """Each publication as libraries take a document (with repeats) and a query (without)."""
     terms = np.split(counts.indices, counts.indptr[1:-1])
     repeats = np.split(counts.data.astype(int), counts.indptr[1:-1])
     corpus = [np.repeat(*document).tolist() for document in zip(terms, repeats, strict=True)]
-    index = reference_library("rank_bm25").BM25Okapi(corpus, k1=k1, b=b, epsilon=0)
-    for block in blocks(rows, 256):
-        yield block, Matrix(np.float32([index.get_scores(terms[row].tolist()) for row in block]))
+    return corpus, [query.tolist() for query in terms]

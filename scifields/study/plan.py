@@ -57,9 +57,10 @@ def fitting_resolutions(publications: int, max_granularity: float) -> list[float
     """From a few large clusters to just past `max_granularity`, evenly spaced on a log scale.
 
     Each publication brings an edge weight of 1, so a cluster of s that keeps a share f of its
-    weight has density 2f/s, and holds together while that is above γ.
+    weight has density 2f/s, and holds together while that is above γ. A few large clusters keep
+    about half; clusters of 20 keep less than a quarter, even in the criterion's own network.
     """
-    lowest, highest = 0.5 / publications, max_granularity
+    lowest, highest = 1 / publications, max_granularity / 2
     ratio = max(highest / lowest, 10)
     grid = (highest / ratio ** (step / (RESOLUTIONS - 1)) for step in range(RESOLUTIONS))
     return sorted(float(f"{resolution:.2g}") for resolution in grid)

@@ -1,0 +1,1 @@
+"""Side-by-side timings of scifields and its peers."""
