@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 import pubmed_parser
 from rank_bm25 import BM25Okapi
+from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
 
 from benchmarks.inputs import Inputs
@@ -28,6 +29,7 @@ from scifields.terms.phrases import BLOCK_SIZE, tagger_named, terms_of
 from scifields.terms.words import split_words
 
 K = 20
+POSTINGS_TIMED = 2e9
 
 
 def reading(inputs: Inputs) -> Iterator[Row]:
@@ -37,7 +39,9 @@ def reading(inputs: Inputs) -> Iterator[Row]:
     pmids = ours.result.filter(~pl.col("deleted"))["pmid"]
     is_same = pmids.to_list() == [int(row["pmid"]) for row in theirs.result if not row["delete"]]
     agreement = "same PMIDs" if is_same else "OTHER PMIDs"
-    yield Row("PubMed XML", f"{len(pmids):,} real records", ours, "pubmed_parser", theirs, agreement)
+    yield Row(
+        "PubMed XML", f"{len(pmids):,} real records", ours, "pubmed_parser", theirs, agreement
+    )
 
 
 def tagging(inputs: Inputs) -> Iterator[Row]:
@@ -52,7 +56,9 @@ def tagging(inputs: Inputs) -> Iterator[Row]:
     found = Counter(ours.result.filter(pl.col("text") < len(sample)).iter_rows())
     expected = Counter(terms_of(sample, tagger_named("spacy", "en_core_web_sm")).iter_rows())
     f1 = 2 * (found & expected).total() / (found.total() + expected.total())
-    yield Row("text to terms", f"{len(texts):,} real abstracts", ours, "spaCy", theirs, f"F1 {f1:.3f}")
+    yield Row(
+        "text to terms", f"{len(texts):,} real abstracts", ours, "spaCy", theirs, f"F1 {f1:.3f}"
+    )
 
 
 def text_neighbours(inputs: Inputs) -> Iterator[Row]:
@@ -80,7 +86,7 @@ def text_neighbours(inputs: Inputs) -> Iterator[Row]:
 
     okapi, few = BM25Okapi(corpus, k1=bm25.K1, b=bm25.B, epsilon=0), 10
     theirs = timed(lambda: list(map(okapi.get_scores, queries[:few])), few / len(queries))
-    yield row("rank-bm25", theirs, _agreement(ours.result[:few], Matrix(np.float32(theirs.result))))
+    yield row("rank-bm25", theirs, _agreement(ours.result, Matrix(np.float32(theirs.result))))
 
 
 def other_neighbours(inputs: Inputs) -> Iterator[Row]:
@@ -90,7 +96,11 @@ def other_neighbours(inputs: Inputs) -> Iterator[Row]:
         pl.read_parquet(inputs.synthetic("descriptors.parquet")),
         pl.read_parquet(inputs.synthetic("study/publications.parquet")),
     )
-    for name, features in [("BC", citations.references), ("CC", citations.citers), ("MeSH", vectors)]:
+    for name, features in [
+        ("BC", citations.references),
+        ("CC", citations.citers),
+        ("MeSH", vectors),
+    ]:
         ours = timed(partial(top_k_product, features, features, K))
         theirs = _sparse_dot_topn(features, features)
         size, agreement = f"{features.shape[0]:,} synthetic", _agreement(ours.result, theirs.result)
@@ -117,25 +127,40 @@ def _leiden(name: str, network: Matrix, resolution: float) -> Iterator[Row]:
     }
     size = f"synthetic {name}: {network.shape[0]:,} nodes, {network.nnz // 2:,} edges"
     for peer, theirs in peers.items():
-        own, other = (quality(network, np.array(run.result), resolution, weights) for run in (ours, theirs))
-        yield Row("Leiden, 10 iterations", size, ours, peer, theirs, f"Q {own / other:.2%} of the peer's")
+        own, other = (
+            quality(network, np.array(run.result), resolution, weights) for run in (ours, theirs)
+        )
+        yield Row(
+            "Leiden, 10 iterations", size, ours, peer, theirs, f"Q {own / other:.2%} of the peer's"
+        )
 
 
 def _terms(texts: pl.Series) -> pl.DataFrame:
     return pl.concat(
-        terms_of(texts[start : start + BLOCK_SIZE], linear_tagger.tag).with_columns(pl.col("text") + start)
+        terms_of(texts[start : start + BLOCK_SIZE], linear_tagger.tag).with_columns(
+            pl.col("text") + start
+        )
         for start in range(0, len(texts), BLOCK_SIZE)
     )
 
 
 def _sparse_dot_topn(queries: Matrix, documents: Matrix) -> Timing:
-    postings = documents.T.tocsr()
-    return timed(lambda: Matrix(sp_matmul_topn(queries, postings, top_n=K + 1)))
+    """Like scifields, it has to index the documents first. A long search is timed on a sample."""
+    indexing = timed(lambda: sparse.csr_matrix(documents.T))
+    postings = np.diff(indexing.result.indptr)[queries.indices].sum()
+    sample = sparse.csr_matrix(queries[: int(queries.shape[0] * min(1, POSTINGS_TIMED / postings))])
+    search = timed(
+        lambda: Matrix(sp_matmul_topn(sample, indexing.result, top_n=K + 1)),
+        sample.shape[0] / queries.shape[0],
+    )
+    return search._replace(seconds=search.seconds + indexing.seconds)
 
 
 def _agreement(ours: Matrix, candidates: Matrix) -> str:
     """Compare each row's sorted values, since peers break ties their own way."""
-    own, other = (_sorted_rows(matrix) for matrix in (ours, top_k(candidates, K)))
+    own, other = (
+        _sorted_rows(matrix) for matrix in (ours[: candidates.shape[0]], top_k(candidates, K))
+    )
     return f"{np.isclose(own, other, rtol=1e-5, atol=0).all(axis=1).mean():.2%} of rows"
 
 

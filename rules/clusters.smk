@@ -1,4 +1,4 @@
-"""Takes networks; gives their clusters at each resolution."""
+# Takes networks; gives their clusters at each resolution.
 
 
 rule cluster:

@@ -1,4 +1,4 @@
-"""The settings, paths and helper functions that the rules share."""
+# The settings, paths and helper functions that the rules share.
 
 import sys
 from pathlib import Path
@@ -39,19 +39,18 @@ wildcard_constraints:
 
 
 onstart:
-    (RESULTS / FAILURE).unlink(missing_ok=True)
+    ((RESULTS / FAILURE).unlink(missing_ok=True) / FAILURE).unlink(missing_ok=True)
 
 
 onsuccess:
-    if rules.summarise.output.summary in workflow.dag.targetfiles | {
-        file for job in workflow.dag.targetjobs for file in job.input
-    }:
+    if any(rules.summarise.output.summary in job.input for job in workflow.dag.targetjobs):
         print(closing_words(RESULTS), file=sys.stderr)
 
 
 onerror:
-    if (RESULTS / FAILURE).exists():
-        print(f"error: {(RESULTS/ FAILURE).read_text()}", file=sys.stderr)
+    failure = RESULTS / FAILURE
+    if failure.exists():
+        print(f"error: {failure.read_text()}", file=sys.stderr)
 
 
 def the_plan():
@@ -62,6 +61,16 @@ def the_plan():
 def all_cores_if_large(wildcards):
     """Small jobs are mostly start-up, so they do better side by side than on threads."""
     return workflow.cores if PLAN.exists() and Plan.load(PLAN).is_large else 1
+
+
+def nameable(files):
+    """Snakemake takes braces in an input for wildcards. The stamps still track such files."""
+    return [file for file in files if "{" not in str(file)]
+
+
+def as_they_are(values):
+    """In a parameter that a function gives, braces are not taken for wildcards."""
+    return lambda wildcards: values
 
 
 def all_shards(path):
@@ -76,12 +85,12 @@ def components_of_batch(wildcards):
     sources = {
         source for name in measures_in_batch(wildcards) for source in measure_named(name).sources
     }
-    return [folder for source in sorted(sources) for folder in components(source)]
+    return [path for source in sorted(sources) for path in components(source, wildcards.selection)]
 
 
-def components(source):
-    folder = WORK / "{selection}/components" / source
-    return expand(folder if source == "links" else folder / "{shard}", shard=SHARDS, selection="study")
+def components(source, selection="study"):
+    folder = WORK / f"{selection}/components/{source}"
+    return [folder] if source == "links" else all_shards(folder / "{shard}")
 
 
 def clusters_of_measure(wildcards):

@@ -1,4 +1,4 @@
-"""Takes the input files; gives the corpus, the selected publications and the plan."""
+# Takes the input files; gives the corpus, the selected publications and the plan.
 
 
 rule generate_demo:
@@ -23,7 +23,7 @@ rule generate_demo:
 rule read_records:
     """Stream a share of the files into tables of records, references and headings."""
     input:
-        files=FILES or [DEMO_RECORDS],
+        nameable(FILES or [DEMO_RECORDS]),
     output:
         records=directory(WORK / "records/{shard}"),
     log:
@@ -32,7 +32,8 @@ rule read_records:
         "../envs/core.yaml"
     threads: workflow.cores
     params:
-        stamps=stamps(FILES),
+        files=as_they_are(FILES or [DEMO_RECORDS]),
+        stamps=as_they_are(stamps(FILES)),
         code=fingerprint("records/*"),
     message:
         "Reading the records"
@@ -84,7 +85,9 @@ rule filter_publications:
         "../envs/core.yaml"
     threads: workflow.cores
     params:
-        criteria=SETTINGS.study.model_dump(include={"years", "types", "medline_only", "later_citers"}),
+        criteria=SETTINGS.study.model_dump(
+            include={"years", "types", "medline_only", "later_citers"}
+        ),
         seed=SETTINGS.seed,
         code=fingerprint("corpus/*"),
     message:

@@ -1,7 +1,5 @@
-"""Takes citations, terms and headings; gives a network for each measure.
-
-The costly components are computed once, and `normalise` combines them into measures.
-"""
+# Takes citations, terms and headings; gives a network for each measure.
+# The costly components are computed once, and `normalise` combines them into measures.
 
 
 rule find_citation_links:
@@ -70,7 +68,7 @@ rule weigh_descriptors:
     """Read or download the MeSH tree, and give each descriptor its information content."""
     input:
         headings=rules.build_corpus.output.headings,
-        tree=TREE or [],
+        tree=nameable([TREE] if TREE else []),
     output:
         information=WORK / "descriptors.parquet",
         note=WORK / "mesh_tree.txt",
@@ -81,10 +79,10 @@ rule weigh_descriptors:
     conda:
         "../envs/core.yaml"
     params:
-        tree=str(TREE or SETTINGS.mesh_tree),
+        tree=as_they_are(str(TREE or SETTINGS.mesh_tree)),
         year=SETTINGS.mesh_year,
         server=SETTINGS.mesh_server,
-        stamps=stamps([SETTINGS.mesh_file] if SETTINGS.mesh_file else []),
+        stamps=as_they_are(stamps([SETTINGS.mesh_file] if SETTINGS.mesh_file else [])),
         code=fingerprint("records/*", "relatedness/mesh.py"),
     message:
         "Weighing MeSH descriptors"

@@ -1,4 +1,4 @@
-"""Takes clusters and the criterion; gives the ranking, the figures and a summary."""
+# Takes clusters and the criterion; gives the ranking, the figures and a summary.
 
 FIGURES = ["citation_measures", "text_measures", "best_measures", "relative_accuracy"]
 

@@ -1,4 +1,4 @@
-"""Takes titles and abstracts; gives the count of each term in each publication."""
+# Takes titles and abstracts; gives the count of each term in each publication.
 
 
 rule extract_noun_phrases:
@@ -14,7 +14,7 @@ rule extract_noun_phrases:
     threads: all_cores_if_large
     params:
         tagger=SETTINGS.text.tagger,
-        spacy_model=SETTINGS.text.spacy_model,
+        spacy_model=as_they_are(SETTINGS.text.spacy_model),
         code=fingerprint("terms/*"),
     message:
         "Extracting noun phrases"

@@ -20,12 +20,18 @@ Inputs = Annotated[
     list[Path] | None,
     typer.Argument(metavar="INPUT...", help="Files of records, or folders of them."),
 ]
-Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The results folder. [default: results]")]
+Out = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="The results folder. [default: results]")
+]
 Cores = Annotated[int | None, typer.Option(min=1, metavar="N", help="Cores to use. [default: all]")]
-ConfigFile = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Settings, in YAML.")]
+ConfigFile = Annotated[
+    Path | None, typer.Option("--config", metavar="FILE", help="Settings, in YAML.")
+]
 Assignments = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="One setting, such as study.years=[2013,2017]."),
+    typer.Option(
+        "--set", metavar="KEY=VALUE", help="One setting, such as study.years=[2013,2017]."
+    ),
 ]
 Profile = Annotated[str | None, typer.Option(metavar="NAME", help="A Snakemake profile.")]
 
@@ -76,7 +82,9 @@ def _execute(
     names = [] if command == "demo" else list(map(str, inputs or settings.inputs))
     if command != "demo" and not names:
         raise UserError("No input was given. Name a file or a folder, or try `scifields demo`.")
-    settings = settings.model_copy(update={"inputs": names, "results": str(out or settings.results)})
+    settings = settings.model_copy(
+        update={"inputs": names, "results": str(out or settings.results)}
+    )
     target = command if command in ("corpus", "study") else "all"
     with showing_progress() as on_step:
         results = launch(settings, target, cores or available_cores(), profile, on_step)

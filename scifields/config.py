@@ -198,7 +198,9 @@ def _explain(error: ErrorDetails) -> str:
         misplaced = [known for known in keys if known.split(".")[-1] == key.split(".")[-1]]
         hint = f"Did you mean {misplaced[0]}?" if misplaced else suggestion(key, keys)
         return f"There is no setting {key}. {hint}"
-    key = max((".".join(place[:depth]) for depth in (1, 2)), key=lambda key: (key in keys, len(key)))
+    key = max(
+        (".".join(place[:depth]) for depth in (1, 2)), key=lambda key: (key in keys, len(key))
+    )
     if error["type"] == "value_error":
         return f"Setting {key}: {error['ctx']['error']}"
     remedy = error["msg"].replace("Input should", "It should").replace(" after validation", "")

@@ -9,7 +9,9 @@ with running(snakemake) as job:
         pl.read_csv(job.input.funnel, glob=False),
         pl.read_csv(job.input.ranking, glob=False),
         pl.read_csv(job.input.unranked, glob=False),
-        pl.read_parquet(job.input.publications, columns=["machine_indexed"], glob=False).to_series(),
+        pl.read_parquet(
+            job.input.publications, columns=["machine_indexed"], glob=False
+        ).to_series(),
         job.input.tree.read_text(),
         load_component(job.input.text, "BM25") if job.input.text else None,
         job.params.is_synthetic,

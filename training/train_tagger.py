@@ -53,7 +53,9 @@ def gold_examples(sentences: pl.DataFrame) -> Iterator[Examples]:
 
 def machine_examples(files: list[Path]) -> Iterator[Examples]:
     records = pl.concat(batch.records for file in files for batch in format_of(file).read(file, 1))
-    abstracts = split_words(records["abstract"].drop_nulls().unique(maintain_order=True)[:ABSTRACTS])
+    abstracts = split_words(
+        records["abstract"].drop_nulls().unique(maintain_order=True)[:ABSTRACTS]
+    )
     tagged = spacy_tagger.tagged_tokens(abstracts, "en_core_web_sm")
     yield _as_words(Words(abstracts.texts.gather_every(2)), tagged.gather_every(2), 1)
     others = tagged.gather_every(2, offset=1)
@@ -80,7 +82,9 @@ def fit(examples: list[Examples]) -> pl.DataFrame:
     words = Words(pl.concat(some.texts.alias("texts") for some in examples))
     names, spelling = _feature_matrix(words)
     design = sparse.hstack([spelling[ids] for ids in linear_tagger.windows(words)], format="csr")
-    classifier = LinearSVC(C=REGULARISATION, fit_intercept=False, dual=True, tol=0.05, random_state=0)
+    classifier = LinearSVC(
+        C=REGULARISATION, fit_intercept=False, dual=True, tol=0.05, random_state=0
+    )
     classifier.fit(
         design,
         np.concatenate([some.classes for some in examples]),

@@ -33,7 +33,7 @@ def leiden(
     edges: Rows, node_weights: Weights, resolution: float, iterations: int, seed: int
 ) -> Labels:
     """Cluster a symmetric network that has positive weights and no loops."""
-    state = np.random.SeedSequence(seed).generate_state(1, np.uint64)
+    state = np.random.SeedSequence(seed).generate_state(1, np.uint64).astype(np.uint64)
     clusters = np.arange(len(node_weights), dtype=np.uint32)
     for _ in range(iterations):
         clusters = _iterate(edges, node_weights, clusters, resolution, state)

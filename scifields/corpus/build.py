@@ -22,7 +22,9 @@ def write_corpus(
 ) -> None:
     files = scan(shards, "files").collect()
     keys = scan(shards, "records").select("record", "deleted", "version", *KINDS).collect()
-    records = resolve(keys.with_columns(number=pl.col("record") // FILE_STRIDE).join(files, "number"))
+    records = resolve(
+        keys.with_columns(number=pl.col("record") // FILE_STRIDE).join(files, "number")
+    )
     holding = records.filter(pl.col("reason").is_null())
     if holding.is_empty():
         named = files["file"][0] if len(files) == 1 else f"Each of the {len(files)} input files"

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import polars as pl
 
-
 NO_LINK = "no citation link with another publication that got this far"
 
 

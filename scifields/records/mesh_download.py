@@ -14,7 +14,9 @@ from scifields.records.mesh_tree import TREE, read_mesh_tree
 TIMEOUT = (15, 120)  # seconds to connect, and between bytes
 
 
-def obtain_mesh_tree(setting: str, year: int | None, server: str) -> tuple[pl.DataFrame, str | None]:
+def obtain_mesh_tree(
+    setting: str, year: int | None, server: str
+) -> tuple[pl.DataFrame, str | None]:
     """The tree that the `mesh_tree` setting asks for, and its name."""
     if setting == "none":
         return pl.DataFrame(schema=TREE), None

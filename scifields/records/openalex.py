@@ -1,10 +1,10 @@
 """OpenAlex works in JSON: API pages, arrays, JSON Lines and snapshot parts."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Annotated, TextIO
 
 import ijson
@@ -111,7 +111,7 @@ def _values(stream: TextIO, head: str) -> Iterator[Work]:
     """Each line, if the file has a value on each line; else each value as it streams past."""
     if re.match(r"\{.*\}[ \t]*\n", head):
         return map(msgspec.json.Decoder(Work, strict=False).decode, filter(str.strip, stream))
-    utf8 = codecs.EncodedFile(stream.buffer, "utf-8", stream.encoding)
+    utf8 = SimpleNamespace(read=lambda size: stream.read(size).encode())
     prefix = "item" if head.startswith("[") else ""
     values = ijson.items(utf8, prefix, multiple_values=True, use_float=True)
     return (msgspec.convert(value, Work, strict=False) for value in values)

@@ -106,7 +106,7 @@ def _parse(path: Path, chunk: Chunk) -> Batch:
     flatten = etree.XSLT(etree.parse(STYLESHEET))
     lines = pl.read_csv(
         # The header gives the width of the widest line.
-        "\t".join(RECORD_CELLS).encode() + b"\n" + bytes(flatten(tree)),
+        "\t".join(RECORD_CELLS).encode() + b"\n" + str(flatten(tree)).encode(),
         separator="\t",
         quote_char=None,
         infer_schema=False,

@@ -44,5 +44,7 @@ def read_table(path: Path, header: Header) -> pl.DataFrame:
             "Open it in a spreadsheet and save it again."
         ) from error
     places = {name: header.columns.index(name) for name in header.columns if name}
-    cells = {name: pl.nth(place).str.strip_chars().replace("", None) for name, place in places.items()}
+    cells = {
+        name: pl.nth(place).str.strip_chars().replace("", None) for name, place in places.items()
+    }
     return table.select(**cells).filter(pl.any_horizontal(pl.all().is_not_null()))

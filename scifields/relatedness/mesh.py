@@ -77,7 +77,7 @@ def unit_vectors(
     )
     slots = pl.concat([descriptors, pairs], how="vertical_relaxed").filter(pl.col("weight") > 0)
     shape = len(publications), slots.select(pl.col("slot").max().fill_null(0)).item() + 1
-    return to_unit_length(from_entries(*slots, shape))
+    return to_unit_length(from_entries(slots["publication"], slots["slot"], slots["weight"], shape))
 
 
 def to_unit_length(vectors: Matrix) -> Matrix:

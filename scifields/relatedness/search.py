@@ -66,8 +66,10 @@ def count_matrix(terms: pl.LazyFrame, publications: int) -> Matrix:
     """Publications by terms. Terms are in alphabetical order, so that sums are in one order."""
     vocabulary = terms.select("term").unique().sort("term").collect(engine="streaming")
     entries = terms.join(vocabulary.with_row_index("column").lazy(), on="term")
-    table = entries.select("publication", "column", "count").collect(engine="streaming")
-    return matrices.from_entries(*table, (publications, len(vocabulary)))
+    rows, columns, counts = entries.select("publication", "column", "count").collect(
+        engine="streaming"
+    )
+    return matrices.from_entries(rows, columns, counts, (publications, len(vocabulary)))
 
 
 def _block(matrix: Matrix, rows: range) -> Matrix:

@@ -50,8 +50,8 @@ def sample_curves(curves: Mapping[str, Curve]) -> pl.DataFrame:
     """`measure, granularity, accuracy`, densely enough to draw, and through each solution."""
     tables = []
     for measure, curve in curves.items():
-        ends = curve.granularity[[0, -1]]
-        grid = np.union1d(np.geomspace(*ends, PLOT_POINTS).clip(*ends), curve.granularity)
+        start, end = curve.granularity[[0, -1]]
+        grid = np.union1d(np.geomspace(start, end, PLOT_POINTS).clip(start, end), curve.granularity)
         table = {"measure": measure, "granularity": grid, "accuracy": curve.at(grid)}
         tables.append(pl.DataFrame(table))
     return pl.concat(tables)
@@ -82,10 +82,13 @@ def rank(curves: Mapping[str, Curve], max_granularity: float) -> Ranking:
         reasons.append((last_to_start, reason))
 
     table = pl.DataFrame({"measure": list(ranked)}, {"measure": pl.String})
-    grids = {"relative_accuracy": np.linspace, "relative_accuracy_log": np.geomspace}
-    for column, spaced in grids.items():
-        values = relative_accuracy(ranked, spaced(start, end, GRID_POINTS)) if ranked else []
-        table = table.with_columns(pl.Series(column, values, pl.Float64))
+    grids = {
+        "relative_accuracy": np.linspace(start, end, GRID_POINTS),
+        "relative_accuracy_log": np.geomspace(start, end, GRID_POINTS),
+    }
+    for column, grid in grids.items():
+        values = relative_accuracy(ranked, grid) if ranked else np.empty(0)
+        table = table.with_columns(pl.Series(column, values))
     table = table.with_columns(granularity_from=start, granularity_to=end)
     return Ranking(
         table.sort("relative_accuracy", "measure", descending=[True, False]),

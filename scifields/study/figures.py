@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 import matplotlib as mpl
 import polars as pl
@@ -38,7 +39,7 @@ LINES = [
 ]
 OTHER_LINES = [(colour, marker, ":") for marker in "hd*" for colour in (BLUE, GREEN, RED)]
 CRITERION_LINE = ("#777777", ".", ":")
-STYLE = {
+STYLE: dict[Any, Any] = {
     "font.size": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -93,7 +94,9 @@ def _curves(
     for name in [CRITERION.name, *measures]:
         colour, marker, dashes = styles.get(name) or next(spare)
         curve = curves.filter(measure=name)
-        is_solution = curve["granularity"].is_in(solutions.filter(measure=name)["granularity"].implode())
+        is_solution = curve["granularity"].is_in(
+            solutions.filter(measure=name)["granularity"].implode()
+        )
         axes.plot(
             curve["granularity"],
             curve["accuracy"],
@@ -108,7 +111,9 @@ def _curves(
     if not ranking.is_empty():
         ends = ranking.select("granularity_from", "granularity_to").row(0)
         axes.axvspan(*ends, color="#F3F3F3", zorder=0, label="Range of the ranking")
-    axes.set(xscale="log", xlabel="Granularity", ylabel=f"Accuracy ({CRITERION.name})", ylim=(0, None))
+    axes.set(
+        xscale="log", xlabel="Granularity", ylabel=f"Accuracy ({CRITERION.name})", ylim=(0, None)
+    )
     axes.grid()
     figure.legend(loc="outside right upper", handlelength=2.8)
     return figure

@@ -49,7 +49,9 @@ def make_plan(
         resolutions = fitting_resolutions(publications, max_granularity)
     plan = Plan(publications, resolutions, {})
     for name in [*measures, CRITERION.name]:
-        plan.batches.setdefault(name if plan.is_large else measure_named(name).family, []).append(name)
+        plan.batches.setdefault(name if plan.is_large else measure_named(name).family, []).append(
+            name
+        )
     return plan
 
 
@@ -58,9 +60,9 @@ def fitting_resolutions(publications: int, max_granularity: float) -> list[float
 
     Each publication brings an edge weight of 1, so a cluster of s that keeps a share f of its
     weight has density 2f/s, and holds together while that is above γ. A few large clusters keep
-    about half; clusters of 20 keep less than a quarter, even in the criterion's own network.
+    about half; clusters of 20 keep about a third at most, even in a tightly knit corpus.
     """
-    lowest, highest = 1 / publications, max_granularity / 2
+    lowest, highest = 1 / publications, 0.75 * max_granularity
     ratio = max(highest / lowest, 10)
     grid = (highest / ratio ** (step / (RESOLUTIONS - 1)) for step in range(RESOLUTIONS))
     return sorted(float(f"{resolution:.2g}") for resolution in grid)

@@ -23,9 +23,7 @@ def summarise(
     bm25: Matrix | None,
     is_synthetic: bool,
 ) -> str:
-    notes = [
-        f"{measure} is not ranked: {reason}." for measure, reason in unranked.iter_rows()
-    ]
+    notes = [f"{measure} is not ranked: {reason}." for measure, reason in unranked.iter_rows()]
     if ranking.is_empty():
         notes.append("Set study.resolutions to a wider range, or to auto, or add records.")
     notes.append(f"The criterion is MeSH. {tree}")

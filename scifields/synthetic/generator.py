@@ -62,7 +62,9 @@ class Generator:
         self.random = np.random.default_rng(seed)
         self.topics_in_field = max(1, publications // TOPIC_SIZE // len(lexicon.FIELDS))
         popularity = self.random.lognormal(0, 0.6, self.topics_in_field * len(lexicon.FIELDS))
-        self.topics = self.random.choice(len(popularity), publications, p=popularity / popularity.sum())
+        self.topics = self.random.choice(
+            len(popularity), publications, p=popularity / popularity.sum()
+        )
         # For each scope, the publications by group and then in time, to find earlier ones.
         groups = self._groups(self.topics)
         self.timelines = groups.argsort(axis=1, kind="stable")
@@ -141,7 +143,9 @@ class Generator:
                 "pmid": rows + FIRST_PMID,
                 "topic": self.topics[rows],
                 "year": FIRST_YEAR + rows * YEARS // len(self.topics),
-                "type": _pick(types, self.random.choice(3, count, p=[0.9, 0.1 - FLAW_SHARE, FLAW_SHARE])),
+                "type": _pick(
+                    types, self.random.choice(3, count, p=[0.9, 0.1 - FLAW_SHARE, FLAW_SHARE])
+                ),
                 "title": self._fill(lexicon.TITLES, self.random.integers(2**30, size=count), rows),
             }
         )
@@ -149,7 +153,9 @@ class Generator:
         return table.join(kept, on="row", how="left", maintain_order="left").drop("row")
 
     def _references(self, rows: Integers) -> pl.DataFrame:
-        citing = np.repeat(rows, self.random.lognormal(np.log(MEDIAN_REFERENCES), 0.6, len(rows)).astype(int))
+        citing = np.repeat(
+            rows, self.random.lognormal(np.log(MEDIAN_REFERENCES), 0.6, len(rows)).astype(int)
+        )
         draws = self._draw(citing, WORKS)
         start, own = self.group_starts[draws.scope, citing], self.places[draws.scope, citing]
         # Squaring favours a group's first publications, which become its classics.
@@ -160,23 +166,33 @@ class Generator:
             FIRST_PMID + self.timelines[draws.scope, earlier],
             FIRST_OUTSIDE_PMID + draws.item % OUTSIDE_WORKS,
         )
-        return pl.DataFrame({"pmid": citing + FIRST_PMID, "cited": cited}).unique(maintain_order=True)
+        return pl.DataFrame({"pmid": citing + FIRST_PMID, "cited": cited}).unique(
+            maintain_order=True
+        )
 
     def _headings(self, rows: Integers) -> pl.DataFrame:
         indexed = np.repeat(self._most_of(rows), HEADINGS)
         draws, tree = self._draw(indexed, DESCRIPTORS), subject_tree()
         methods = len(tree) - len(lexicon.METHODS)
         each = methods // len(lexicon.FIELDS)
-        place = np.where(draws.scope == SCIENCE, methods + draws.rank, draws.field * each + draws.item % each)
+        place = np.where(
+            draws.scope == SCIENCE, methods + draws.rank, draws.field * each + draws.item % each
+        )
         is_qualified = (draws.scope != SCIENCE) & (self.random.random(len(indexed)) < 0.5)
-        subheading = _pick(lexicon.SUBHEADINGS, draws.item // each + self.random.integers(2, size=len(indexed)))
-        return tree[place].select(
-            pl.Series("pmid", indexed + FIRST_PMID),
-            "ui",
-            "name",
-            subheading=pl.when(pl.Series(is_qualified)).then(subheading),
-            major=(draws.scope <= AREA) & (self.random.random(len(indexed)) < 0.5),
-        ).unique(["pmid", "ui"], keep="first", maintain_order=True)
+        subheading = _pick(
+            lexicon.SUBHEADINGS, draws.item // each + self.random.integers(2, size=len(indexed))
+        )
+        return (
+            tree[place]
+            .select(
+                pl.Series("pmid", indexed + FIRST_PMID),
+                "ui",
+                "name",
+                subheading=pl.when(pl.Series(is_qualified)).then(subheading),
+                major=(draws.scope <= AREA) & (self.random.random(len(indexed)) < 0.5),
+            )
+            .unique(["pmid", "ui"], keep="first", maintain_order=True)
+        )
 
     def _most_of(self, rows: Integers) -> Integers:
         return rows[self.random.random(len(rows)) >= FLAW_SHARE]

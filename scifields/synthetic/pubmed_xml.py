@@ -7,7 +7,9 @@ from isal import igzip
 
 from scifields.synthetic.generator import Block, Generator
 
-OPENING = '<?xml version="1.0" encoding="UTF-8"?>\n<!-- Synthetic records. -->\n<PubmedArticleSet>\n'
+OPENING = (
+    '<?xml version="1.0" encoding="UTF-8"?>\n<!-- Synthetic records. -->\n<PubmedArticleSet>\n'
+)
 CLOSING = "</PubmedArticleSet>\n"
 # The lexicon has no character that XML would have to escape.
 RECORD = (
@@ -24,7 +26,9 @@ RECORD = (
 )
 TYPE_UIS = {"Journal Article": "D016428", "Review": "D016454", "Editorial": "D016421"}
 ABSTRACT = "<Abstract><AbstractText>{}</AbstractText></Abstract>"
-HEADING = '<MeshHeading><DescriptorName UI="{}" MajorTopicYN="{}">{}</DescriptorName>{}</MeshHeading>'
+HEADING = (
+    '<MeshHeading><DescriptorName UI="{}" MajorTopicYN="{}">{}</DescriptorName>{}</MeshHeading>'
+)
 SUBHEADING = '<QualifierName UI="Q000000" MajorTopicYN="N">{}</QualifierName>'
 REFERENCE = (
     "<Reference><Citation>A synthetic work.</Citation><ArticleIdList>"
@@ -45,7 +49,9 @@ def _records(block: Block) -> str:
     major = pl.when("major").then(pl.lit("Y")).otherwise(pl.lit("N"))
     heading = pl.format(HEADING, "ui", major, "name", _optional(SUBHEADING, "subheading"))
     headings = block.headings.group_by("pmid").agg(headings=heading.str.join())
-    references = block.references.group_by("pmid").agg(cited=pl.format(REFERENCE, "cited").str.join())
+    references = block.references.group_by("pmid").agg(
+        cited=pl.format(REFERENCE, "cited").str.join()
+    )
     record = pl.format(
         RECORD,
         *("pmid", "year", "title", _optional(ABSTRACT, "abstract")),

@@ -98,6 +98,6 @@ def _spell(
 def _singulars(words: Words, heads: NDArray[np.integer], tagged_plural: bool) -> pl.Series:
     """The rules run once for each distinct word."""
     is_head = np.bincount(words.ids[heads], minlength=len(words.vocabulary)) > 0
-    distinct = words.vocabulary.filter(is_head).to_frame()
-    forms = distinct.select(singular(pl.first(), tagged_plural)).to_series()
+    distinct = words.vocabulary.filter(is_head).to_frame().lazy()
+    forms = distinct.select(singular(pl.first(), tagged_plural)).collect().to_series()
     return forms.gather((is_head.cumsum() - 1)[words.ids[heads]])

@@ -15,7 +15,7 @@ UNCHANGING = _any(
     ^gas ^bias ^atlas ^pancreas ^canvas ^chaos ^ethos ^cosmos ^asbestos ^elegans ^albicans ^sapiens
     ^aedes ^chagas ^bayes ^wales ^netherlands ^philippines ^axis ^pelvis ^penis ^testis ^iris
     ^cannabis dermis phylaxis omics kinetics dynamics genetics mechanics physics matics linguistics
-    politics ethics iatrics ^optics electronics robotics acoustics [oe]metrics tectonics photonics"""
+    politics ethics iatrics ^optics tronics robotics acoustics [oe]metrics tectonics photonics"""
 )
 # Plurals that can be nothing else, so they hold whatever the tagger says: stems, and endings.
 IRREGULAR = [
@@ -68,7 +68,7 @@ REGULAR = [
     ("^ache headache niche cache avalanche tranche shoe ^toe canoe ^foe ^roe", "s", ""),
     (".", "ies", "y"),
     ("ss x zz ch sh o", "es", ""),
-    ("[^d]a", "e", ""),  # larvae, but not the family Muridae
+    ("[a-ce-z]a", "e", ""),  # larvae, but not the family Muridae
     (r"\w\w", "s", ""),
 ]
 

@@ -15,6 +15,7 @@ from scifields.workflow.inputs import input_files
 from scifields.workflow.layout import FAILURE, PIPELINE
 
 JOB_STARTED = re.compile(r"Job \d+: (.+)")
+FAULT = re.compile(r"^\w*(?:Error|Exception)\b.*\n.*", re.MULTILINE)
 
 
 def launch(
@@ -49,7 +50,11 @@ def _run_snakemake(
     profile: str | None,
     on_step: Callable[[str], None],
 ) -> None:
-    settings, log, failure = results / "work/config.yaml", results / "logs/snakemake.log", results / FAILURE
+    settings, log, failure = (
+        results / "work/config.yaml",
+        results / "logs/snakemake.log",
+        results / FAILURE,
+    )
     settings.write_text(yaml.safe_dump(_from_within_results(config), sort_keys=False))
     failure.unlink(missing_ok=True)
     command = [
@@ -60,7 +65,9 @@ def _run_snakemake(
     ]
     with (
         log.open("w", buffering=1) as transcript,
-        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as run,
+        subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        ) as run,
     ):
         for line in run.stdout or ():
             transcript.write(line)
@@ -69,8 +76,9 @@ def _run_snakemake(
     if run.returncode and failure.exists():
         raise UserError(failure.read_text())
     if run.returncode:
-        last = log.read_text().strip().rpartition("\n")[2].strip()
-        raise UserError(f"The workflow stopped ({last}). The details are in {log}.")
+        fault = FAULT.search(log.read_text())
+        cause = " ".join(fault[0].split()) if fault else f"exit status {run.returncode}"
+        raise UserError(f"The workflow stopped ({cause}). The details are in {log}.")
 
 
 def _from_within_results(config: Config) -> dict[str, object]:

@@ -18,7 +18,9 @@ def showing_progress() -> Iterator[Callable[[str], None]]:
     console, start = Console(stderr=True, markup=False, highlight=False), time.monotonic()
     columns = SpinnerColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     shown: set[str] = set()
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
         task = bar.add_task("Checking what is to be done")
 
         def on_step(step: str) -> None:

@@ -1,0 +1,121 @@
+"""Small inputs of our own, and short ways to run the product on them."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import mkdtemp
+from types import SimpleNamespace
+
+import polars as pl
+
+from scifields.corpus.build import write_corpus
+from scifields.records.store import store_records
+
+ROOT = Path(__file__).parent.parent
+
+
+def article(
+    pmid,
+    title="A title.",
+    abstract="<AbstractText>An abstract.</AbstractText>",
+    date="<Year>2015</Year>",
+    types=("Journal Article",),
+    doi=None,
+    references=(),
+    headings='<MeshHeading><DescriptorName UI="D1">One</DescriptorName></MeshHeading>',
+    attributes='Status="MEDLINE"',
+    version=1,
+    in_article="",
+    in_citation="",
+    in_data="",
+):
+    """A PubMed record. A reference is a PMID, a DOI, or a tuple of both."""
+    listed = "".join(f"<PublicationType>{name}</PublicationType>" for name in types)
+    own_doi = f'<ArticleId IdType="doi">{doi}</ArticleId>' if doi else ""
+    return f"""<PubmedArticle><MedlineCitation {attributes}><PMID Version="{version}">{pmid}</PMID>
+    <Article><Journal><JournalIssue><PubDate>{date}</PubDate></JournalIssue></Journal>
+    <ArticleTitle>{title}</ArticleTitle><Abstract>{abstract}</Abstract>
+    <PublicationTypeList>{listed}</PublicationTypeList>{in_article}</Article>
+    <MeshHeadingList>{headings}</MeshHeadingList>{in_citation}</MedlineCitation>
+    <PubmedData>
+    <ArticleIdList><ArticleId IdType="pubmed">{pmid}</ArticleId>{own_doi}</ArticleIdList>
+    <ReferenceList>{"".join(map(reference, references))}</ReferenceList>{in_data}</PubmedData>
+    </PubmedArticle>"""
+
+
+def reference(ids):
+    listed = "".join(
+        f'<ArticleId IdType="{"pubmed" if isinstance(id_, int) else "doi"}">{id_}</ArticleId>'
+        for id_ in (ids if isinstance(ids, tuple) else [ids])
+    )
+    return f"<Reference><Citation>A.</Citation><ArticleIdList>{listed}</ArticleIdList></Reference>"
+
+
+def pubmed(*records):
+    return (
+        '<?xml version="1.0" encoding="UTF-8"?>\n<PubmedArticleSet>\n'
+        + "\n".join(records)
+        + "\n</PubmedArticleSet>\n"
+    )
+
+
+def work(number, pmid=None, references=(), **fields):
+    """An OpenAlex work."""
+    return {
+        "id": f"https://openalex.org/W{number}",
+        "title": f"Work {number}",
+        "ids": {"pmid": pmid and f"https://pubmed.ncbi.nlm.nih.gov/{pmid}"},
+        "referenced_works": [f"https://openalex.org/W{cited}" for cited in references],
+        **fields,
+    }
+
+
+def json_lines(*works):
+    return "".join(json.dumps(one) + "\n" for one in works)
+
+
+def written(folder, *contents):
+    """A file for each text or bytes, with names in their order."""
+    folder = Path(mkdtemp(dir=folder))
+    files = [folder / f"file{number}" for number in range(len(contents))]
+    for file, content in zip(files, contents, strict=True):
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
+    return files
+
+
+def corpus_of(folder, *contents, files=()):
+    """The tables of the corpus that these contents or files give."""
+    folder = Path(mkdtemp(dir=folder))
+    store_records([*files, *written(folder, *contents)], folder / "records")
+    tables = {name: folder / name for name in ("publications", "citations", "headings")}
+    write_corpus([folder / "records"], **tables, dropped=folder / "dropped")
+    return SimpleNamespace(
+        **{name: pl.read_parquet(path) for name, path in tables.items()},
+        dropped=pl.read_csv(folder / "dropped"),
+    )
+
+
+def command(*arguments, module="scifields", cwd=ROOT):
+    return subprocess.run(
+        [sys.executable, "-m", module, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        cwd=cwd,
+        check=False,
+    )
+
+
+def succeed(*arguments, **options):
+    run = command(*arguments, **options)
+    assert run.returncode == 0, run.stderr
+    return run
+
+
+def settings(**values):
+    """`--set` options; two underscores stand for a dot."""
+    return [
+        part
+        for key, value in values.items()
+        for part in ("--set", f"{key.replace('__', '.')}={value}")
+    ]

@@ -1,0 +1,51 @@
+"""The study of real corpora, against an independent script on spaCy, SciPy and igraph."""
+
+import numpy as np
+import polars as pl
+import pytest
+from pytest import approx
+
+from scifields.study.curves import curves_of
+from tests.support import ROOT, settings, succeed
+
+CORPORA = ["long-covid", "five-reviews"]
+FUNNELS = [(6530, 5602, 4635, 2871), (3700, 3480, 2264, 1922)]
+ACCURACY_AT_ONE_PERCENT = {
+    "MeSH": (0.593, 0.731),
+    "DC-BM25-25": (0.202, 0.574),
+    "DC-BM25-50": (0.205, 0.568),
+    "DC-BM25-100": (0.198, 0.571),
+    "BM25": (0.171, 0.544),
+    "EDC": (0.167, 0.551),
+    "DC-BC-CC-5": (0.154, 0.546),
+    "DC-BC-CC-1": (0.135, 0.532),
+    "BC": (0.126, 0.491),
+    "DC": (0.123, 0.456),
+    "CC": (0.077, 0.284),
+}
+
+
+def assert_agreement(data, results, corpus, *options):
+    same_settings = settings(
+        mesh_tree=data / "mesh/descriptors.tsv.gz",
+        study__types="null",
+        study__resolutions=np.geomspace(2e-4, 5e-2, 11).tolist(),
+    )
+    succeed("study", data / "corpora" / corpus, "--out", results, *same_settings, *options)
+    place = CORPORA.index(corpus)
+    funnel = pl.read_csv(results / "study/funnel.csv")["publications"].to_list()
+    assert funnel == approx(FUNNELS[place], rel=0.01)
+    curves = curves_of(pl.read_csv(results / "study/solutions.csv"))
+    assert {measure: float(curve.at(0.01)) for measure, curve in curves.items()} == approx(
+        {measure: values[place] for measure, values in ACCURACY_AT_ONE_PERCENT.items()}, abs=0.025
+    )
+
+
+@pytest.mark.parametrize("corpus", CORPORA)
+def test_the_fast_path_agrees(data, tmp_path, corpus):
+    assert_agreement(data, tmp_path, corpus)
+
+
+@pytest.mark.slow
+def test_the_stock_libraries_agree(data, tmp_path, spacy_model):
+    assert_agreement(data, tmp_path, "five-reviews", "--config", ROOT / "config/reference.yaml")
