@@ -21,6 +21,7 @@ except UserError as error:
 RESULTS = Path(SETTINGS.results).expanduser()
 WORK = RESULTS / "work"
 LOGS = RESULTS / "logs"
+FAILURE_NOTE = RESULTS / FAILURE
 PLAN = WORK / "plan.json"
 SHARDS = [f"{shard + 1}-of-{SETTINGS.shards}" for shard in range(SETTINGS.shards)]
 
@@ -39,7 +40,7 @@ wildcard_constraints:
 
 
 onstart:
-    ((RESULTS / FAILURE).unlink(missing_ok=True) / FAILURE).unlink(missing_ok=True)
+    FAILURE_NOTE.unlink(missing_ok=True)
 
 
 onsuccess:
@@ -48,9 +49,8 @@ onsuccess:
 
 
 onerror:
-    failure = RESULTS / FAILURE
-    if failure.exists():
-        print(f"error: {failure.read_text()}", file=sys.stderr)
+    if FAILURE_NOTE.exists():
+        print(f"error: {FAILURE_NOTE.read_text('utf-8')}", file=sys.stderr)
 
 
 def the_plan():

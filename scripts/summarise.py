@@ -12,9 +12,9 @@ with running(snakemake) as job:
         pl.read_parquet(
             job.input.publications, columns=["machine_indexed"], glob=False
         ).to_series(),
-        job.input.tree.read_text(),
+        job.input.tree.read_text("utf-8"),
         load_component(job.input.text, "BM25") if job.input.text else None,
         job.params.is_synthetic,
     )
-    job.output.summary.write_text(summary)
+    job.output.summary.write_text(summary, "utf-8")
     remove_stale_clusters(job.input.clusters)

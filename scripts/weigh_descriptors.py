@@ -7,5 +7,5 @@ from scifields.workflow.job import running
 with running(snakemake) as job:
     tree, name = obtain_mesh_tree(job.params.tree, job.params.year, job.params.server)
     information = information_content(pl.scan_parquet(job.input.headings, glob=False), tree)
-    job.output.note.write_text(describe_tree(name, information))
+    job.output.note.write_text(describe_tree(name, information), "utf-8")
     information.write_parquet(job.output.information)

@@ -8,6 +8,7 @@ from lxml import etree
 
 from scifields.errors import UserError
 from scifields.records.files import head_of, open_text
+from scifields.records.schema import clean_text
 from scifields.records.tables import find_header, read_table
 
 # A row for each place of a descriptor in the tree. An mtrees file gives names alone.
@@ -63,4 +64,4 @@ def _read_mtrees(path: Path) -> pl.DataFrame:
     with open_text(path) as stream:
         lines = pl.Series(stream.read().splitlines())
     cells = lines.str.extract_groups(r"^\s*(?<name>.*?)\s*;(?<number>[^;]*)$").struct.unnest()
-    return cells.select(descriptor=None, name="name", number="number")
+    return cells.select(descriptor=None, name=clean_text(pl.col("name")), number="number")

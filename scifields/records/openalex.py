@@ -102,8 +102,10 @@ def _works(path: Path) -> Iterator[Work]:
                 f"{path}, record {count + 1}: not an OpenAlex work ({error}). Download it again."
             ) from error
         except (msgspec.DecodeError, ijson.JSONError) as error:
+            cause = str(error).splitlines()[0]
             raise UserError(
-                f"{path}, record {count + 1}: the JSON is cut short or damaged. Download it again."
+                f"{path}, record {count + 1}: the JSON is cut short or damaged ({cause}). "
+                "Download it again."
             ) from error
 
 

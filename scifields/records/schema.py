@@ -70,5 +70,5 @@ def clean_number(text: pl.Expr) -> pl.Expr:
 
 
 def clean_text(text: pl.Expr) -> pl.Expr:
-    """Text without space around it; null if nothing is left."""
-    return text.str.strip_chars().replace("", None)
+    """Text with plain spaces and none around it; null if nothing is left."""
+    return text.str.replace_all("\u00a0", " ", literal=True).str.strip_chars().replace("", None)

@@ -35,7 +35,7 @@ def summarise(
     if bm25 is not None and bm25.nnz:
         notes.append(
             f"The mean kept BM25 value is {bm25.data.mean(dtype=float):.1f}. "
-            "The paper's α of 50 in DC-BM25-50 was about that mean in its corpus."
+            "The paper's weight of 50 in DC-BM25-50 was about that mean in its corpus."
         )
     if is_synthetic:
         notes.append("This corpus is synthetic, so the ranking says nothing about real science.")

@@ -38,10 +38,10 @@ def running(snakemake: Any) -> Iterator[Job]:  # noqa: ANN401
 
     def fail(message: str) -> NoReturn:
         print(f"error: {message}")
-        Path(snakemake.config["results"], FAILURE).expanduser().write_text(message)
+        Path(snakemake.config["results"], FAILURE).expanduser().write_text(message, "utf-8")
         sys.exit(1)
 
-    with log.open("w") as stream, redirect_stdout(stream), redirect_stderr(stream):
+    with log.open("w", encoding="utf-8") as stream, redirect_stdout(stream), redirect_stderr(stream):
         try:
             yield job
         except UserError as error:

@@ -74,7 +74,7 @@ def _run_snakemake(
             if started := JOB_STARTED.match(line):
                 on_step(started[1])
     if run.returncode and failure.exists():
-        raise UserError(failure.read_text())
+        raise UserError(failure.read_text("utf-8"))
     if run.returncode:
         fault = FAULT.search(log.read_text())
         cause = " ".join(fault[0].split()) if fault else f"exit status {run.returncode}"
