@@ -8,8 +8,10 @@ configfile: workflow.current_basedir.join("config/config.yaml").get_path_or_uri(
 
 include: "rules/common.smk"
 include: "rules/corpus.smk"
+include: "rules/selection.smk"
 include: "rules/terms.smk"
 include: "rules/relatedness.smk"
+include: "rules/criterion.smk"
 include: "rules/clusters.smk"
 include: "rules/study.smk"
 

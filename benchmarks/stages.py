@@ -19,6 +19,7 @@ from scifields import bm25_neighbours, cluster, matrices
 from scifields.clustering.optimisers import OPTIMISERS, as_igraph, quality
 from scifields.matrices import Matrix
 from scifields.records import pubmed
+from scifields.records.files import File
 from scifields.relatedness import bm25
 from scifields.relatedness.citations import Citations
 from scifields.relatedness.mesh import unit_vectors
@@ -34,7 +35,7 @@ POSTINGS_TIMED = 2e9
 
 def reading(inputs: Inputs) -> Iterator[Row]:
     path = inputs.pubmed_files[-1]
-    ours = timed(lambda: pl.concat(batch.records for batch in pubmed.read(path)))
+    ours = timed(lambda: pl.concat(batch.records for batch in pubmed.read(File(path))))
     theirs = timed(lambda: list(pubmed_parser.parse_medline_xml(str(path), reference_list=True)))
     pmids = ours.result.filter(~pl.col("deleted"))["pmid"]
     is_same = pmids.to_list() == [int(row["pmid"]) for row in theirs.result if not row["delete"]]

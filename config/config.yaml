@@ -18,21 +18,30 @@ mesh_year: null
 # Change this only for a mirror with NLM's folders.
 mesh_server: https://nlmpubs.nlm.nih.gov/projects/mesh
 
+corpus:
+  # A file with the ids of records to leave out: a list, or a table with a column id, pmid or doi.
+  exclude: null
+  # If the input has Web of Science records, match them by PMID only, and take year, type, text
+  # and references from them alone. Otherwise sources fill each other's gaps.
+  wos_alone: false
+
 study:
   # The first and last year, as in [2013, 2017]; null admits all.
   years: null
   # null admits all. The others: preprint, book, editorial, letter, erratum, retraction, other.
   types: [article, review, conference paper]
-  # Admit only PubMed records with the status MEDLINE.
-  medline_only: false
-  # Count citations from works published after the last year.
+  # standard, or paper for its five steps, which start from MEDLINE and match Web of Science.
+  funnel: standard
+  # Count citations from works published after the last year, or in an unknown one.
   later_citers: true
+  # Which cited works outside the corpus count: all that can be told apart, or only those with_id.
+  outside_works: all
   # The number in a hybrid's name is the weight α of a direct citation, and can be any.
   # For DC-BM25, choose it near the mean kept BM25 value, which the summary gives.
   measures: [DC, BC, CC, EDC, DC-BC-CC-1, DC-BC-CC-5, BM25, DC-BM25-25, DC-BM25-50, DC-BM25-100]
   # A list of values of γ, or auto for 11 that fit the corpus. Cluster size goes with 1/γ.
   resolutions: auto
-  # What accuracy is measured against: auto or mesh.
+  # What accuracy is measured against: mesh, keywords, or auto for MeSH where enough have it.
   criterion: auto
   # The ranking ends here at the latest. 0.05 means clusters of about 20 publications.
   max_granularity: 0.05
@@ -57,6 +66,12 @@ clustering:
   optimiser: builtin
   # Iterations of Leiden. Two leave the quality of sparse networks a few percent lower.
   iterations: 10
+
+fetch:
+  # NCBI asks for an address at which to reach you. Put a key in NCBI_API_KEY, never here.
+  email: null
+  eutils: https://eutils.ncbi.nlm.nih.gov/entrez/eutils
+  icite: https://icite.od.nih.gov/api
 
 demo:
   # The size of the synthetic corpus.

@@ -3,6 +3,7 @@ channels:
 dependencies:
   - python>=3.11
   - chardet>=7.4
+  - fastexcel>=0.16
   - ijson>=3.3
   - lxml>=6
   - matplotlib-base>=3.9

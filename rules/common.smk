@@ -8,13 +8,13 @@ from scifields.errors import UserError
 from scifields.relatedness.measures import measure_named
 from scifields.study.plan import Plan
 from scifields.workflow.fingerprint import fingerprint
-from scifields.workflow.inputs import input_files, stamps
-from scifields.workflow.layout import FAILURE, SUMMARY
+from scifields.workflow.inputs import find_inputs, stamps
+from scifields.workflow.layout import ACCOUNT, FAILURE, SUMMARY
 from scifields.workflow.progress import closing_words
 
 try:
     SETTINGS = validate(config)
-    FILES = input_files(SETTINGS)
+    INPUTS = find_inputs(SETTINGS)
 except UserError as error:
     sys.exit(f"error: {error}")
 
@@ -25,10 +25,13 @@ FAILURE_NOTE = RESULTS / FAILURE
 PLAN = WORK / "plan.json"
 SHARDS = [f"{shard + 1}-of-{SETTINGS.shards}" for shard in range(SETTINGS.shards)]
 
-IS_DEMO = not FILES
+IS_DEMO = not INPUTS.files
 DEMO_RECORDS = RESULTS / "demo/synthetic-pubmed.xml.gz"
 DEMO_TREE = RESULTS / "demo/synthetic-tree.tsv"
-TREE = DEMO_TREE if IS_DEMO and SETTINGS.mesh_tree == "download" else SETTINGS.mesh_file
+USERS_TREE, EXCLUDE = map(SETTINGS.files().get, ["mesh_tree", "corpus.exclude"])
+TREE = DEMO_TREE if IS_DEMO and SETTINGS.mesh_tree == "download" else USERS_TREE
+SELECTION_KEYS = {"years", "types", "funnel", "later_citers", "outside_works"}
+CRITERIA = SETTINGS.study.model_dump(include=SELECTION_KEYS)
 
 
 wildcard_constraints:
@@ -58,6 +61,12 @@ def the_plan():
     return Plan.load(checkpoints.plan.get().output.plan)
 
 
+def after_the_plan(wildcards):
+    """No file, since a change to the plan should rerun only the jobs whose parameters it changes."""
+    the_plan()
+    return []
+
+
 def all_cores_if_large(wildcards):
     """Small jobs are mostly start-up, so they do better side by side than on threads."""
     return workflow.cores if PLAN.exists() and Plan.load(PLAN).is_large else 1
@@ -65,7 +74,7 @@ def all_cores_if_large(wildcards):
 
 def nameable(files):
     """Snakemake takes braces in an input for wildcards. The stamps still track such files."""
-    return [file for file in files if "{" not in str(file)]
+    return [file for file in files if file and "{" not in str(file)]
 
 
 def as_they_are(values):
@@ -91,6 +100,14 @@ def components_of_batch(wildcards):
 def components(source, selection="study"):
     folder = WORK / f"{selection}/components/{source}"
     return [folder] if source == "links" else all_shards(folder / "{shard}")
+
+
+def criterion_components(wildcards):
+    return components(measure_named(the_plan().criterion).family)
+
+
+def criterion_note(wildcards):
+    return WORK / f"{measure_named(the_plan().criterion).family}.txt"
 
 
 def clusters_of_measure(wildcards):

@@ -1,4 +1,4 @@
-# Takes the input files; gives the corpus, the selected publications and the plan.
+# Takes the input files; gives the corpus and an account of it.
 
 
 rule generate_demo:
@@ -23,7 +23,7 @@ rule generate_demo:
 rule read_records:
     """Stream a share of the files into tables of records, references and headings."""
     input:
-        nameable(FILES or [DEMO_RECORDS]),
+        nameable(INPUTS.files or [DEMO_RECORDS]),
     output:
         records=directory(WORK / "records/{shard}"),
     log:
@@ -32,8 +32,9 @@ rule read_records:
         "../envs/core.yaml"
     threads: workflow.cores
     params:
-        files=as_they_are(FILES or [DEMO_RECORDS]),
-        stamps=as_they_are(stamps(FILES)),
+        files=as_they_are(INPUTS.files or [DEMO_RECORDS]),
+        named=as_they_are(INPUTS.named),
+        stamps=as_they_are(stamps(INPUTS.files)),
         code=fingerprint("records/*"),
     message:
         "Reading the records"
@@ -45,17 +46,23 @@ rule build_corpus:
     """Apply updates, merge the records of one work, and link references to works."""
     input:
         records=all_shards(rules.read_records.output.records),
+        exclude=nameable([EXCLUDE]),
     output:
         publications=RESULTS / "corpus/publications.parquet",
         citations=RESULTS / "corpus/citations.parquet",
         headings=WORK / "headings.parquet",
+        attributes=RESULTS / "corpus/attributes.parquet",
         dropped=RESULTS / "corpus/dropped.csv",
+        facts=WORK / "facts.json",
     log:
         LOGS / "build_corpus.log",
     conda:
         "../envs/core.yaml"
     threads: workflow.cores
     params:
+        exclude=as_they_are(EXCLUDE),
+        stamps=as_they_are(stamps([EXCLUDE])),
+        wos_alone=SETTINGS.corpus.wos_alone,
         code=fingerprint("corpus/*"),
     message:
         "Merging records and linking references"
@@ -63,53 +70,28 @@ rule build_corpus:
         "../scripts/build_corpus.py"
 
 
+rule account_for_input:
+    """Say what each file held, and how complete the corpus is."""
+    input:
+        **rules.build_corpus.output,
+        records=all_shards(rules.read_records.output.records),
+    output:
+        table=RESULTS / "corpus/files.csv",
+        summary=RESULTS / ACCOUNT,
+    log:
+        LOGS / "account_for_input.log",
+    conda:
+        "../envs/core.yaml"
+    params:
+        skipped=as_they_are(INPUTS.skipped),
+        code=fingerprint("corpus/account.py"),
+    message:
+        "Accounting for the input"
+    script:
+        "../scripts/account_for_input.py"
+
+
 rule corpus:
     input:
         rules.build_corpus.output,
-
-
-rule filter_publications:
-    """Run the funnel, and number the publications that pass it."""
-    input:
-        publications=rules.build_corpus.output.publications,
-        citations=rules.build_corpus.output.citations,
-        headings=rules.build_corpus.output.headings,
-    output:
-        publications=WORK / "{selection}/publications.parquet",
-        citations=directory(WORK / "{selection}/citations"),
-        funnel=RESULTS / "{selection}/funnel.csv",
-        excluded=RESULTS / "{selection}/excluded.csv",
-    log:
-        LOGS / "filter_publications/{selection}.log",
-    conda:
-        "../envs/core.yaml"
-    threads: workflow.cores
-    params:
-        criteria=SETTINGS.study.model_dump(
-            include={"years", "types", "medline_only", "later_citers"}
-        ),
-        seed=SETTINGS.seed,
-        code=fingerprint("corpus/*"),
-    message:
-        "Selecting publications"
-    script:
-        "../scripts/filter_publications.py"
-
-
-checkpoint plan:
-    """Decide the resolutions and the split into jobs. No other rule decides anything."""
-    input:
-        funnel=RESULTS / "study/funnel.csv",
-    output:
-        plan=PLAN,
-    log:
-        LOGS / "plan.log",
-    conda:
-        "../envs/core.yaml"
-    params:
-        study=SETTINGS.study.model_dump(include={"measures", "resolutions", "max_granularity"}),
-        code=fingerprint("study/plan.py", "relatedness/measures.py"),
-    message:
-        "Planning the study"
-    script:
-        "../scripts/plan.py"
+        rules.account_for_input.output,

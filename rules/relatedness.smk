@@ -1,4 +1,4 @@
-# Takes citations, terms and headings; gives a network for each measure.
+# Takes citations and terms; gives a network for each measure.
 # The costly components are computed once, and `normalise` combines them into measures.
 
 
@@ -62,54 +62,6 @@ rule find_bm25_neighbours:
         "Finding neighbours by BM25"
     script:
         "../scripts/find_bm25_neighbours.py"
-
-
-rule weigh_descriptors:
-    """Read or download the MeSH tree, and give each descriptor its information content."""
-    input:
-        headings=rules.build_corpus.output.headings,
-        tree=nameable([TREE] if TREE else []),
-    output:
-        information=WORK / "descriptors.parquet",
-        note=WORK / "mesh_tree.txt",
-    log:
-        LOGS / "weigh_descriptors.log",
-    # A failed download should stop the run early, not after hours of other work.
-    priority: 1
-    conda:
-        "../envs/core.yaml"
-    params:
-        tree=as_they_are(str(TREE or SETTINGS.mesh_tree)),
-        year=SETTINGS.mesh_year,
-        server=SETTINGS.mesh_server,
-        stamps=as_they_are(stamps([SETTINGS.mesh_file] if SETTINGS.mesh_file else [])),
-        code=fingerprint("records/*", "relatedness/mesh.py"),
-    message:
-        "Weighing MeSH descriptors"
-    script:
-        "../scripts/weigh_descriptors.py"
-
-
-rule find_mesh_neighbours:
-    """The nearest neighbours by the cosine of MeSH vectors."""
-    input:
-        publications=rules.filter_publications.output.publications,
-        headings=rules.build_corpus.output.headings,
-        information=rules.weigh_descriptors.output.information,
-    output:
-        components=directory(WORK / "{selection}/components/criterion/{shard}"),
-    log:
-        LOGS / "find_mesh_neighbours/{selection}.{shard}.log",
-    conda:
-        "../envs/core.yaml"
-    threads: all_cores_if_large
-    params:
-        k=SETTINGS.relatedness.neighbours,
-        code=fingerprint("relatedness/*"),
-    message:
-        "Finding neighbours by MeSH"
-    script:
-        "../scripts/find_mesh_neighbours.py"
 
 
 rule normalise:

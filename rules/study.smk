@@ -7,7 +7,7 @@ rule measure_accuracy:
     """The accuracy and granularity of each solution of a batch."""
     input:
         clusters=WORK / "study/clusters/{batch}/{repeat}",
-        criterion=components("criterion"),
+        criterion=criterion_components,
     output:
         scores=directory(WORK / "study/scores/{batch}/{repeat}"),
     log:
@@ -16,6 +16,7 @@ rule measure_accuracy:
         "../envs/core.yaml"
     params:
         measures=measures_in_batch,
+        criterion=lambda wildcards: the_plan().criterion,
         code=fingerprint("study/evaluation.py", "relatedness/network.py"),
     message:
         "Measuring accuracy: {params.measures}"
@@ -37,7 +38,8 @@ rule fit_curves:
     conda:
         "../envs/core.yaml"
     params:
-        measures=SETTINGS.study.measures,
+        measures=lambda wildcards: list(the_plan().batch_of),
+        unsupported=lambda wildcards: the_plan().unsupported,
         max_granularity=SETTINGS.study.max_granularity,
         code=fingerprint("study/curves.py"),
     message:
@@ -73,7 +75,7 @@ rule summarise:
         ranking=rules.fit_curves.output.ranking,
         unranked=rules.fit_curves.output.unranked,
         publications=WORK / "study/publications.parquet",
-        tree=rules.weigh_descriptors.output.note,
+        criterion=criterion_note,
         text=text_components_if_planned,
         clusters=published_clusters,
     output:
@@ -95,5 +97,5 @@ rule study:
     input:
         rules.summarise.output,
         rules.draw_figures.output,
-        rules.build_corpus.output,
+        rules.corpus.input,
         RESULTS / "study/excluded.csv",

@@ -1,5 +1,7 @@
 """The `scifields` command."""
 
+import os
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -63,6 +65,27 @@ def demo(
     _execute("demo", None, out, cores, config, assignments, profile)
 
 
+@app.command()
+def fetch(
+    query: Annotated[str, typer.Argument(help="A search, as on PubMed's website.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to fill.")] = Path("records"),
+    config: ConfigFile = None,
+    assignments: Assignments = None,
+) -> None:
+    """Download PubMed records and iCite's citations. A key in NCBI_API_KEY makes it faster."""
+    from scifields.config import load
+    from scifields.fetch import download
+    from scifields.fetch.eutils import PubMed
+    from scifields.fetch.icite import ICite
+    from scifields.workflow.progress import showing_progress
+
+    settings = load(config, assignments or ()).fetch
+    pubmed = PubMed(settings.eutils, os.environ.get("NCBI_API_KEY"), settings.email)
+    with showing_progress() as on_step:
+        outcome = download.fetch(query, out, pubmed, ICite(settings.icite), on_step)
+    print(f"{outcome}\nNext: scifields run {shlex.quote(str(out))}")
+
+
 def _execute(
     command: str,
     inputs: list[Path] | None,
@@ -94,5 +117,5 @@ def _execute(
 def main() -> None:
     try:
         app(prog_name="scifields")
-    except UserError as error:
+    except (UserError, OSError) as error:
         sys.exit(f"error: {error}")

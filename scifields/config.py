@@ -17,7 +17,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from scifields.errors import UserError, suggestion
-from scifields.relatedness.measures import CRITERION, MEASURES, measure_named
+from scifields.relatedness.measures import CRITERIA, MEASURES, measure_named
 
 DocumentType = Literal[
     "article",
@@ -51,6 +51,11 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
 
+class Corpus(Section):
+    exclude: str | None = None
+    wos_alone: bool = False
+
+
 class Study(Section):
     years: tuple[Year, Year] | None = None
     types: Annotated[list[Annotated[DocumentType, Lower]], Listed, Field(min_length=1)] | None = [
@@ -58,11 +63,12 @@ class Study(Section):
         "review",
         "conference paper",
     ]
-    medline_only: bool = False
+    funnel: Annotated[Literal["standard", "paper"], Lower] = "standard"
     later_citers: bool = True
+    outside_works: Annotated[Literal["all", "with_id"], Lower] = "all"
     measures: Annotated[list[MeasureName], Listed] = [measure.name for measure in MEASURES]
     resolutions: list[Positive] | Literal["auto"] = "auto"
-    criterion: Annotated[Literal["auto", "mesh"], Lower] = "auto"
+    criterion: Annotated[Literal["auto", "mesh", "keywords"], Lower] = "auto"
     max_granularity: Annotated[Positive, Field(le=1)] = 0.05
 
     @field_validator("years", mode="before")
@@ -81,7 +87,7 @@ class Study(Section):
     @classmethod
     def _without_repeats(cls, measures: list[str]) -> list[str]:
         # The criterion is always clustered.
-        if distinct := [name for name in dict.fromkeys(measures) if name != CRITERION.name]:
+        if distinct := [name for name in dict.fromkeys(measures) if name not in CRITERIA]:
             return distinct
         raise ValueError("Name at least one measure, such as BM25.")
 
@@ -112,6 +118,12 @@ class Clustering(Section):
     iterations: Annotated[int, Field(ge=1, le=1000)] = 10
 
 
+class Fetch(Section):
+    email: str | None = None
+    eutils: str = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
+    icite: str = "https://icite.od.nih.gov/api"
+
+
 class Demo(Section):
     publications: Annotated[int, Field(ge=1, le=50_000_000)] = 3000
 
@@ -124,10 +136,12 @@ class Config(Section):
     mesh_tree: str = "download"
     mesh_year: Year | None = None
     mesh_server: str = "https://nlmpubs.nlm.nih.gov/projects/mesh"
+    corpus: Corpus = Corpus()
     study: Study = Study()
     relatedness: Relatedness = Relatedness()
     text: Text = Text()
     clustering: Clustering = Clustering()
+    fetch: Fetch = Fetch()
     demo: Demo = Demo()
 
     @field_validator("mesh_tree", mode="before")
@@ -135,9 +149,11 @@ class Config(Section):
     def _keyword_or_file(cls, value: object) -> object:
         return str(value).lower() if str(value).lower() in ("download", "none") else value
 
-    @property
-    def mesh_file(self) -> Path | None:
-        return None if self.mesh_tree in ("download", "none") else Path(self.mesh_tree).expanduser()
+    def files(self) -> dict[str, Path]:
+        """The settings that name a file."""
+        tree = None if self.mesh_tree in ("download", "none") else self.mesh_tree
+        names = {"mesh_tree": tree, "corpus.exclude": self.corpus.exclude}
+        return {key: Path(name).expanduser() for key, name in names.items() if name}
 
 
 def validate(values: Mapping[str, Any]) -> Config:
@@ -159,14 +175,17 @@ def load(file: Path | None = None, assignments: Iterable[str] = ()) -> Config:
         key, equals, value = assignment.partition("=")
         if not equals:
             raise UserError(f"--set {assignment} has no value. Write it as KEY=VALUE.")
-        *sections, name = key.strip().split(".")
-        section = values
-        for part in sections:
-            if not isinstance(section.get(part), dict):
-                section[part] = {}
-            section = section[part]
-        section[name] = _parse(value, f"--set {key}")
+        assign(values, key.strip(), _parse(value, f"--set {key}"))
     return validate(values)
+
+
+def assign(values: dict[str, Any], dotted_key: str, value: object) -> None:
+    *sections, name = dotted_key.split(".")
+    for section in sections:
+        if not isinstance(values.get(section), dict):
+            values[section] = {}
+        values = values[section]
+    values[name] = value
 
 
 def _parse(text: str | bytes, source: str) -> object:

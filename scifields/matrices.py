@@ -53,6 +53,11 @@ def row_sums(matrix: Matrix) -> NDArray[np.float64]:
     return sums
 
 
+def to_unit_length(vectors: Matrix) -> Matrix:
+    lengths = np.sqrt(row_sums(vectors.power(2)))
+    return with_values(vectors, vectors.data / for_each_entry(vectors, lengths))
+
+
 def checked(given: ArrayLike | sparse.sparray, name: str) -> Matrix:
     """A caller's matrix, copied into the form that kernels rely on."""
     try:

@@ -1,5 +1,6 @@
-from scifields.corpus.build import write_corpus
+from scifields.corpus.build import Corpus, write_corpus
 from scifields.workflow.job import running
 
 with running(snakemake) as job:
-    write_corpus(job.input.records, **vars(job.output))
+    corpus = Corpus(**vars(job.output))
+    write_corpus(job.input.records, corpus, job.params.exclude, job.params.wos_alone)

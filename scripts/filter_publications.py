@@ -1,15 +1,8 @@
-import polars as pl
-
-from scifields.corpus.funnel import Criteria
+from scifields.corpus.funnel import Criteria, Funnel, Needs
 from scifields.corpus.selection import write_selection
 from scifields.workflow.job import running
 
 with running(snakemake) as job:
-    write_selection(
-        pl.scan_parquet(job.input.publications, glob=False),
-        pl.scan_parquet(job.input.citations, glob=False),
-        pl.scan_parquet(job.input.headings, glob=False),
-        Criteria(**job.params.criteria),
-        job.params.seed,
-        **vars(job.output),
-    )
+    tables = job.input.publications, job.input.citations, job.input.headings
+    funnel = Funnel.of(*tables, Criteria(**job.params.criteria))
+    write_selection(funnel, Needs(**job.params.needs), job.params.seed, **vars(job.output))

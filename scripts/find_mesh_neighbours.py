@@ -1,6 +1,6 @@
 import polars as pl
 
-from scifields.relatedness.measures import CRITERION
+from scifields.relatedness.measures import MESH
 from scifields.relatedness.mesh import unit_vectors
 from scifields.relatedness.search import Search
 from scifields.workflow.job import running
@@ -12,4 +12,4 @@ with running(snakemake) as job:
         pl.read_parquet(job.input.publications, columns=["publication", "id"], glob=False),
     )
     search = Search(job.output.components, job.params.k, job.shard, job.shards, job.threads)
-    search.store(CRITERION.name, vectors, vectors)
+    search.store(MESH.name, vectors, vectors)

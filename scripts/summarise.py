@@ -12,7 +12,7 @@ with running(snakemake) as job:
         pl.read_parquet(
             job.input.publications, columns=["machine_indexed"], glob=False
         ).to_series(),
-        job.input.tree.read_text("utf-8"),
+        job.input.criterion.read_text("utf-8"),
         load_component(job.input.text, "BM25") if job.input.text else None,
         job.params.is_synthetic,
     )

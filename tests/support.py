@@ -9,7 +9,8 @@ from types import SimpleNamespace
 
 import polars as pl
 
-from scifields.corpus.build import write_corpus
+from scifields.corpus.account import write_account
+from scifields.corpus.build import Corpus, write_corpus
 from scifields.records.store import store_records
 
 ROOT = Path(__file__).parent.parent
@@ -84,15 +85,19 @@ def written(folder, *contents):
     return files
 
 
-def corpus_of(folder, *contents, files=()):
-    """The tables of the corpus that these contents or files give."""
+def corpus_of(folder, *contents, files=(), **options):
+    """The tables of the corpus that these contents or files give, and the account of them."""
     folder = Path(mkdtemp(dir=folder))
-    store_records([*files, *written(folder, *contents)], folder / "records")
-    tables = {name: folder / name for name in ("publications", "citations", "headings")}
-    write_corpus([folder / "records"], **tables, dropped=folder / "dropped")
+    paths, shards = [*files, *written(folder, *contents)], [folder / "records"]
+    corpus = Corpus(*(folder / name for name in Corpus._fields))
+    store_records(paths, shards[0], named=paths)
+    write_corpus(shards, corpus, **options)
+    write_account(shards, corpus, [], folder / "files", folder / "account")
     return SimpleNamespace(
-        **{name: pl.read_parquet(path) for name, path in tables.items()},
-        dropped=pl.read_csv(folder / "dropped"),
+        **{name: pl.read_parquet(folder / name) for name in Corpus._fields[:4]},
+        **{name: pl.read_csv(folder / name) for name in ("dropped", "files")},
+        links=pl.read_parquet(corpus.citations).select("citing", "cited").rows(),
+        account=(folder / "account").read_text(),
     )
 
 

@@ -1,6 +1,6 @@
 """Train the built-in tagger on CRAFT's gold tags and on spaCy's tags of abstracts.
 
-python -m training.train_tagger CRAFT_FOLDER RECORD_FILE...
+python -m training.train_tagger CRAFT_FOLDER PUBMED_XML_FILE...
 """
 
 from collections.abc import Iterator
@@ -14,7 +14,8 @@ import typer
 from scipy import sparse
 from sklearn.svm import LinearSVC
 
-from scifields.records.formats import format_of
+from scifields.records import pubmed
+from scifields.records.files import File
 from scifields.terms import linear_tagger, spacy_tagger
 from scifields.terms.classes import Classes, classes_from_tokens, classes_of_tags
 from scifields.terms.words import Words, split_words
@@ -52,7 +53,7 @@ def gold_examples(sentences: pl.DataFrame) -> Iterator[Examples]:
 
 
 def machine_examples(files: list[Path]) -> Iterator[Examples]:
-    records = pl.concat(batch.records for file in files for batch in format_of(file).read(file, 1))
+    records = pl.concat(batch.records for file in files for batch in pubmed.read(File(file)))
     abstracts = split_words(
         records["abstract"].drop_nulls().unique(maintain_order=True)[:ABSTRACTS]
     )

@@ -1,56 +1,166 @@
-"""Write the corpus: a row for each work, its citations and headings, and what was dropped."""
+"""Write the corpus: a row for each work, its citations and subjects, and what became of the input."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
-from scifields.corpus.links import KINDS, link_references
-from scifields.corpus.merge import resolve
+from scifields.corpus.exclusions import apply_exclusions, read_exclusions
+from scifields.corpus.ids import KINDS
+from scifields.corpus.links import link
+from scifields.corpus.merge import MERGES, PRECEDENCE, resolve
 from scifields.errors import UserError
-from scifields.records.store import FILE_STRIDE, scan
+from scifields.records.formats import FORMATS, SOURCES
+from scifields.records.store import POSITIONS, scan
 from scifields.results import write_csv
 
-FIELDS = (
-    *("pmid", "doi", "openalex", "title", "abstract", "year", "type", "citations"),
-    *("medline", "machine_indexed"),
+WOS = "Web of Science"
+CORE = ("title", "abstract", "year", "type")
+DESCRIPTION = ("first_author", "journal_abbreviation", "volume", "page", "article_number")
+LISTS = ("keywords", "categories", "addresses", "institutions", "countries")
+FORMAT_TABLE = pl.DataFrame(
+    [(format_.name, format_.source, format_.has_updates) for format_ in FORMATS],
+    {"format": pl.String, "source": pl.Enum(list(SOURCES)), "has_updates": pl.Boolean},
+    orient="row",
 )
 
 
+class Corpus(NamedTuple):
+    """Where the tables of a corpus are."""
+
+    publications: Path
+    citations: Path
+    headings: Path
+    attributes: Path
+    dropped: Path
+    facts: Path  # what only this step can count, for the account of the input
+
+
 def write_corpus(
-    shards: Sequence[Path], publications: Path, citations: Path, headings: Path, dropped: Path
+    shards: Sequence[Path], corpus: Corpus, exclude: Path | None = None, wos_alone: bool = False
 ) -> None:
-    files = scan(shards, "files").collect()
-    keys = scan(shards, "records").select("record", "deleted", "version", *KINDS).collect()
-    records = resolve(
-        keys.with_columns(number=pl.col("record") // FILE_STRIDE).join(files, "number")
+    """With `wos_alone`, Web of Science is matched by PMID and is the sole source of its fields."""
+    files = scan(shards, "files").collect().join(FORMAT_TABLE, on="format")
+    wos_alone = wos_alone and WOS in files["source"]
+    keys = (
+        "deleted",
+        "version",
+        "title",
+        "year",
+        "type",
+        "citations",
+        "flaw",
+        *KINDS,
+        *DESCRIPTION,
     )
-    holding = records.filter(pl.col("reason").is_null())
+    records = (
+        scan(shards, "records")
+        .select(
+            "record",
+            *keys,
+            number=pl.col("record") // POSITIONS,
+            position=pl.col("record") % POSITIONS,
+        )
+        .collect()
+        .join(files, on="number")
+    )
+    records, unmatched = resolve(records, ["pmid"] if wos_alone else list(MERGES)), []
+    if exclude:
+        records, unmatched = apply_exclusions(records, read_exclusions(exclude))
+    holding = records.filter(pl.col("reason").is_null()).sort(PRECEDENCE).with_row_index("rank")
     if holding.is_empty():
-        named = files["file"][0] if len(files) == 1 else f"Each of the {len(files)} input files"
-        raise UserError(f"{named} holds no publication. Check the search, and export it again.")
+        named = files["file"][0] if len(files) == 1 else "The input"
+        raise UserError(f"{named} holds no publication. Add a file of records, or export it again.")
 
-    works = holding.lazy().select("record", "id", "source")
-    _publications(scan(shards, "records"), works).sink_parquet(publications)
-    link_references(scan(shards, "references"), holding).sort(pl.all()).sink_parquet(citations)
-    _headings(scan(shards, "headings"), works).sink_parquet(headings)
-    left_out = records.drop_nulls("reason").sort("record")
-    write_csv(left_out.select("file", pl.col("record") % FILE_STRIDE, "id", "reason"), dropped)
+    works = holding.lazy().select("record", "rank", "id", "source")
+    fields = (
+        scan(shards, "records")
+        .drop(KINDS)
+        .join(holding.lazy().select("record", "rank", "id", "source", *KINDS), on="record")
+    )
+    _publications(fields, wos_alone).sink_parquet(corpus.publications)
+    _headings(scan(shards, "headings"), works).sink_parquet(corpus.headings)
+    attributes = scan(shards, "attributes").join(works, on="record").select("id", "column", "value")
+    attributes.unique().sort(pl.all()).sink_parquet(corpus.attributes)
+
+    references, links = scan(shards, "references"), scan(shards, "links")
+    if wos_alone:
+        references, links = (
+            references.join(works.filter(source=WOS), "record", "semi"),
+            links.clear(),
+        )
+    years = pl.scan_parquet(corpus.publications, glob=False).select("id", "year")
+    linked = link(references, links, holding, years)
+    linked.citations.sort("citing", "cited").sink_parquet(corpus.citations)
+
+    reason = pl.when(~pl.col("id").is_first_distinct()).then(
+        pl.lit("merged with another record of this work")
+    )
+    dropped = pl.concat(
+        [records.drop_nulls("reason"), holding.drop("rank").with_columns(reason=reason)]
+    )
+    write_csv(
+        dropped.drop_nulls("reason")
+        .sort("record")
+        .select("file", pl.col("position").alias("record"), "id", "reason"),
+        corpus.dropped,
+    )
+    flaws = records.drop_nulls("flaw").group_by("file", "flaw").agg(pl.min("position"), pl.len())
+    facts = {
+        "references": linked.counts,
+        "flaws": sorted(flaws.rows()),
+        "unmatched_exclusions": unmatched,
+    }
+    corpus.facts.write_text(json.dumps(facts))
 
 
-def _publications(records: pl.LazyFrame, works: pl.LazyFrame) -> pl.LazyFrame:
-    """Each field comes from the first source that has it."""
+def _publications(records: pl.LazyFrame, wos_alone: bool) -> pl.LazyFrame:
+    """Each field comes from the first record that has it, in the order of the sources."""
+    source = pl.col("source")
+    may_give_core = (
+        (source == WOS) | ~(source == WOS).any().over("id") if wos_alone else pl.lit(True)
+    )
+    # A count is only comparable with others from its database and date, so the three go together.
+    has_count = pl.col("citations").is_not_null()
+    prepared = records.with_columns(
+        *(pl.when(may_give_core).then(name).alias(name) for name in CORE),
+        *(pl.when(pl.col(name).list.len() > 0).then(name).alias(name) for name in LISTS),
+        count=pl.when(has_count).then(
+            pl.struct("citations", source.cast(pl.String).alias("citations_source"), "exported")
+        ),
+        print_year=pl.when(source == "PubMed").then("year"),
+    )
+    first = (
+        *("pmid", "doi", *CORE, "count", "wos", "scopus", "openalex", "first_author", "journal"),
+        *("volume", "page", *LISTS, "print_year", "medline", "machine_indexed"),
+    )
     return (
-        records.join(works, on="record")
-        .sort("id", "source")
+        prepared.sort("id", "rank")
         .group_by("id", maintain_order=True)
-        .agg(pl.col(FIELDS).first(ignore_nulls=True))
+        .agg(pl.col(first).first(ignore_nulls=True))
+        .unnest("count")
         .with_columns(pl.col("pmid").cast(pl.String), openalex=pl.format("W{}", "openalex"))
     )
 
 
 def _headings(headings: pl.LazyFrame, works: pl.LazyFrame) -> pl.LazyFrame:
-    """A work's headings all come from the first source that has any."""
+    """A work's headings all come from the first record that has any."""
     indexed = works.join(headings.select("record").unique(), on="record")
-    chosen = indexed.filter(pl.col("source") == pl.col("source").min().over("id"))
-    return headings.join(chosen.select("record", "id"), on="record").drop("record")
+    chosen = indexed.filter(pl.col("rank") == pl.col("rank").min().over("id"))
+    # MEDLINE text has names alone, and takes the UI from any record that has both.
+    name = pl.col("name").str.to_lowercase()
+    uis = (
+        headings.select("name", "descriptor")
+        .unique()
+        .drop_nulls()
+        .group_by(key=name)
+        .agg(ui=pl.min("descriptor"))
+    )
+    return (
+        headings.join(chosen.select("record", "id"), on="record")
+        .with_columns(key=name)
+        .join(uis, on="key", how="left")
+        .select("id", pl.coalesce("descriptor", "ui", "key"), "name", "subheading", "major")
+    )

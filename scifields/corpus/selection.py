@@ -6,17 +6,16 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from scifields.corpus.funnel import Criteria, run_funnel
+from scifields.corpus.funnel import Funnel, Needs
+from scifields.corpus.ids import UNIDENTIFIED
 from scifields.matrices import Matrix, from_entries
 from scifields.relatedness.citations import Citations
 from scifields.results import write_csv
 
 
 def write_selection(
-    corpus: pl.LazyFrame,
-    links: pl.LazyFrame,
-    headings: pl.LazyFrame,
-    criteria: Criteria,
+    sieve: Funnel,
+    needs: Needs,
     seed: int,
     *,
     publications: Path,
@@ -24,18 +23,21 @@ def write_selection(
     funnel: Path,
     excluded: Path,
 ) -> None:
-    counts, verdicts = run_funnel(corpus, links, headings, criteria)
+    counts, verdicts = sieve.run(needs)
     write_csv(counts, funnel)
     write_csv(verdicts.drop_nulls("reason").sort("id"), excluded)
 
     focal = in_seeded_order(verdicts.filter(pl.col("reason").is_null())["id"], seed)
-    texts = corpus.select("id", "title", "abstract", "machine_indexed")
+    texts = sieve.corpus.select("id", "title", "abstract", "machine_indexed")
     texts.join(focal.lazy(), on="id").sort("publication").sink_parquet(
         publications, compression="lz4", row_group_size=5_000
     )
+    links, criteria = sieve.citations, sieve.criteria
     if criteria.years and not criteria.later_citers:
-        later = corpus.filter(pl.col("year") > criteria.years[1]).select(citing="id")
-        links = links.join(later, on="citing", how="anti")
+        # A citer of unknown year may well be later.
+        links = links.filter(pl.col("year") <= criteria.years[1])
+    if criteria.outside_works == "with_id":
+        links = links.filter(~pl.col("cited").str.starts_with(UNIDENTIFIED))
     number_citations(links, focal["id"]).save(citations)
 
 

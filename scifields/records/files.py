@@ -1,47 +1,150 @@
-"""Open any input file as text, whatever its compression and encoding."""
+"""Open any input, whatever its compression and encoding."""
 
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import IO, TextIO, cast
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path, PurePath
+from typing import IO, NamedTuple, TextIO, cast
 
 import chardet
+import fastexcel
 from isal import igzip, isal_zlib
 
 from scifields.errors import UserError
 
-GZIP_MAGIC = b"\x1f\x8b"
+GZIP, ZIP, OLD_EXCEL, PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-HEAD_SIZE = 2**16
+SAMPLE_SIZE, HEAD_SIZE, CHUNK_SIZE = 2**20, 2**16, 2**22
+LARGEST_RECORD = 2**26  # characters; a paper with 5,000 authors takes about 2 million
 
 
-@contextmanager
-def open_text(path: Path) -> Iterator[TextIO]:
-    """Stream a file's text. A fault met while reading it becomes a `UserError`."""
-    try:
-        with path.open("rb") as raw:
-            data = cast(IO[bytes], igzip.open(raw) if raw.peek().startswith(GZIP_MAGIC) else raw)
-            encoding = chardet.detect(data.read(HEAD_SIZE), include_encodings=ENCODINGS)["encoding"]
-            data.seek(0)
-            yield io.TextIOWrapper(data, encoding or "utf-8")
-    except (EOFError, igzip.BadGzipFile, isal_zlib.error) as error:
-        raise UserError(
-            f"{path} is a gzip file that is cut short or damaged. Download or copy it again."
-        ) from error
-    except UnicodeError as error:
-        raise UserError(
-            f"{path} is not text in one encoding, or is cut short. "
-            "Export it again, or save it as UTF-8."
-        ) from error
-    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
-        raise UserError(f"{path} cannot be opened: {error.strerror}.") from error
+class Chunk(NamedTuple):
+    """Whole records, cut out of a file so that threads can parse them apart."""
+
+    text: str
+    lines_before: int
+    is_last: bool = False  # then it is what follows the last whole record
 
 
-def head_of(path: Path) -> str:
-    """The start of a file's text, by which its format is recognised."""
-    with open_text(path) as stream:
-        head = stream.read(HEAD_SIZE).strip()
-    if not head:
-        raise UserError(f"{path} is empty. Export or download it again, or remove it.")
-    return head
+@dataclass(frozen=True)
+class File:
+    """A file on disk, a member of a zip archive, or a sheet of a workbook."""
+
+    path: Path
+    member: str | None = None
+    sheet: str | None = None
+
+    def __str__(self) -> str:
+        return str(self.location) + (f", sheet {self.sheet}" if self.sheet else "")
+
+    @property
+    def location(self) -> PurePath:
+        return PurePath(f"{self.path}/{self.member}") if self.member else self.path
+
+    def contents(self) -> list["File"]:
+        """The members of an archive, or the sheets of a workbook, or else the file itself."""
+        if self.start.startswith(ZIP):
+            with self.open_bytes() as data:
+                names = sorted(name for name in zipfile.ZipFile(data).namelist() if name[-1] != "/")
+            if "xl/workbook.xml" not in names:
+                is_archive = self.member is None and "[Content_Types].xml" not in names
+                return [replace(self, member=name) for name in names] if is_archive else [self]
+        elif not self.start.startswith(OLD_EXCEL):
+            return [self]
+        return [replace(self, sheet=name) for name in self.workbook().sheet_names]
+
+    def workbook(self) -> fastexcel.ExcelReader:
+        with self.open_bytes() as data:
+            return fastexcel.read_excel(data.read())
+
+    @cached_property
+    def start(self) -> bytes:
+        with self.open_bytes() as data:
+            return data.read(SAMPLE_SIZE)
+
+    @cached_property
+    def encoding(self) -> str | None:
+        """None for a file that is not text."""
+        guess = chardet.detect(self.start, include_encodings=ENCODINGS, max_bytes=SAMPLE_SIZE)
+        return guess["encoding"]
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the text, by which its format is recognised."""
+        text = self.start[:HEAD_SIZE].decode(self.encoding, "replace") if self.encoding else ""
+        return io.StringIO(text, newline=None).read().lstrip()
+
+    @property
+    def is_empty(self) -> bool:
+        return self.encoding is not None and not self.head
+
+    @contextmanager
+    def open_bytes(self) -> Iterator[IO[bytes]]:
+        """A fault met while reading becomes a `UserError`."""
+        try:
+            with ExitStack() as stack:
+                data: IO[bytes] = stack.enter_context(self.path.open("rb"))
+                if self.member:
+                    archive = zipfile.ZipFile(data)
+                    if archive.getinfo(self.member).flag_bits & 1:
+                        raise UserError(f"{self} has a password. Unpack it first.")
+                    data = archive.open(self.member)
+                is_gzip = cast(io.BufferedReader, data).peek(len(GZIP)).startswith(GZIP)
+                yield cast(IO[bytes], igzip.open(data)) if is_gzip else data
+        except (
+            *(EOFError, igzip.BadGzipFile, isal_zlib.error),
+            *(zipfile.BadZipFile, zlib.error, fastexcel.FastExcelError),
+        ) as error:
+            raise UserError(
+                f"{self} is cut short or damaged. Download or copy it again."
+            ) from error
+        except NotImplementedError as error:
+            raise UserError(f"{self} is packed in an unusual way. Unpack it first.") from error
+        except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+            raise UserError(f"{self} cannot be opened: {error.strerror}.") from error
+
+    @contextmanager
+    def open_text(self) -> Iterator[TextIO]:
+        try:
+            with self.open_bytes() as data:
+                yield io.TextIOWrapper(data, self.encoding or "utf-8")
+        except UnicodeError as error:
+            raise UserError(
+                f"{self} is not text in one encoding, or is cut short. "
+                "Export it again, or save it as UTF-8."
+            ) from error
+
+    def chunks(self, end_of_last_record: Callable[[str], int]) -> Iterator[Chunk]:
+        """The text in pieces that end with a record, and then what is left."""
+        rest, lines = "", 0
+        with self.open_text() as stream:
+            while block := stream.read(CHUNK_SIZE):
+                text = rest + block
+                if end := end_of_last_record(text):
+                    yield Chunk(text[:end], lines)
+                    lines += text.count("\n", 0, end)
+                rest = text[end:]
+                if len(rest) > LARGEST_RECORD:
+                    raise UserError(
+                        f"{self}, line {lines + 1}: a record runs past {LARGEST_RECORD:,} "
+                        "characters, so the file is damaged. Export it again."
+                    )
+        yield Chunk(rest, lines, is_last=True)
+
+    def cut_short(self, line: int) -> UserError:
+        return UserError(
+            f"{self} breaks off at line {line:,}, so the download was cut short. Export it again."
+        )
+
+
+def after_last(text: str, *marks: str) -> int:
+    """The place just after the last of these marks, or 0."""
+    end = 0
+    for mark in marks:
+        if (start := text.rfind(mark, end)) >= 0:
+            end = start + len(mark)
+    return end

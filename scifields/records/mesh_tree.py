@@ -7,9 +7,9 @@ import polars as pl
 from lxml import etree
 
 from scifields.errors import UserError
-from scifields.records.files import head_of, open_text
-from scifields.records.schema import clean_text
-from scifields.records.tables import find_header, read_table
+from scifields.records.cleaning import clean_text
+from scifields.records.files import File
+from scifields.records.tables import find_header, pick, read_table
 
 # A row for each place of a descriptor in the tree. An mtrees file gives names alone.
 TREE = pl.Schema({"descriptor": pl.String, "name": pl.String, "number": pl.String})
@@ -17,13 +17,18 @@ TREE_NUMBER = r"[A-Z][0-9]{2}(?:\.[0-9]+)*"
 
 
 def read_mesh_tree(path: Path) -> pl.DataFrame:
-    head = head_of(path)
+    file = File(path).contents()[0]
+    head = file.head
+    if file.is_empty:
+        raise UserError(f"{path} is empty. Download it again.")
     if head.startswith("<") and "<DescriptorRecord" in head:
-        table = _read_xml(path)
-    elif header := find_header(head, ["ui", "tree_numbers"]):
-        table = read_table(path, header).select(descriptor="ui", name=None, number="tree_numbers")
+        table = _read_xml(file)
+    elif header := find_header(file, {"ui", "tree_numbers"}.issubset):
+        columns = {"descriptor": "ui", "name": "name", "number": "tree_numbers"}
+        parts = (pick(rows, columns).select(TREE.names()) for rows in read_table(file, header))
+        table = pl.concat([TREE.to_frame(), *parts])
     elif re.match(rf"(.*\n){{0,5}}.*;{TREE_NUMBER}\s*(\n|$)", head):
-        table = _read_mtrees(path)
+        table = _read_mtrees(file)
     else:
         raise UserError(
             f"{path} is no MeSH tree: it starts with {head[:40]!r}. Set mesh_tree to NLM's "
@@ -31,7 +36,7 @@ def read_mesh_tree(path: Path) -> pl.DataFrame:
         )
     tree = (
         table.cast(TREE)
-        .with_columns(pl.col("descriptor", "number").str.to_uppercase())
+        .with_columns(pl.col("descriptor", "number").str.strip_chars().str.to_uppercase())
         .with_columns(pl.col("number").str.extract_all(TREE_NUMBER))
         .explode("number", empty_as_null=False)
         .drop_nulls("number")
@@ -41,27 +46,28 @@ def read_mesh_tree(path: Path) -> pl.DataFrame:
     return tree
 
 
-def _read_xml(path: Path) -> pl.DataFrame:
+def _read_xml(file: File) -> pl.DataFrame:
     parser = etree.XMLPullParser(tag="DescriptorRecord")
     rows = []
     try:
-        with open_text(path) as stream:
+        with file.open_text() as stream:
             while block := stream.read(2**20):
                 parser.feed(block)
                 for _, record in parser.read_events():
                     numbers = " ".join(record.xpath("TreeNumberList/TreeNumber/text()"))
-                    rows.append((record.findtext("DescriptorUI", "").strip(), None, numbers))
+                    ui, name = map(record.findtext, ["DescriptorUI", "DescriptorName/String"])
+                    rows.append((ui, name, numbers))
                     record.clear()
         parser.close()
     except etree.XMLSyntaxError as error:
         raise UserError(
-            f"{path}, line {error.position[0]}: the XML is cut short or damaged. Download it again."
+            f"{file}, line {error.position[0]}: the XML is cut short or damaged. Download it again."
         ) from error
     return pl.DataFrame(rows, TREE, orient="row")
 
 
-def _read_mtrees(path: Path) -> pl.DataFrame:
-    with open_text(path) as stream:
+def _read_mtrees(file: File) -> pl.DataFrame:
+    with file.open_text() as stream:
         lines = pl.Series(stream.read().splitlines())
     cells = lines.str.extract_groups(r"^\s*(?<name>.*?)\s*;(?<number>[^;]*)$").struct.unnest()
     return cells.select(descriptor=None, name=clean_text(pl.col("name")), number="number")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
-from pathlib import Path
 from types import SimpleNamespace
 from typing import Annotated, TextIO
 
@@ -13,22 +12,25 @@ import numpy as np
 import polars as pl
 
 from scifields.errors import UserError
-from scifields.records.files import head_of, open_text
-from scifields.records.schema import Batch, clean_doi, clean_number, clean_text
+from scifields.records.cleaning import (
+    clean_abstract,
+    clean_date,
+    clean_doi,
+    clean_number,
+    clean_text,
+    document_type,
+    without_markup,
+)
+from scifields.records.files import File
+from scifields.records.schema import TEXTS, Batch, listed
 
 BATCH_SIZE = 2_000
-# Older dumps have Crossref's names.
-TYPES = {
-    **dict.fromkeys(["article", "journal-article", "data-paper", "software-paper"], "article"),
-    **dict.fromkeys(["conference-paper", "proceedings-article"], "conference paper"),
-    **dict.fromkeys(["book", "book-chapter", "book-part", "edited-book", "monograph"], "book"),
-    **dict.fromkeys(["preprint", "posted-content"], "preprint"),
-    **{name: name for name in ["review", "editorial", "letter", "erratum", "retraction"]},
+COLUMNS = {
+    **dict.fromkeys(["openalex", "doi", "title", "abstract", "type", "type_crossref"], pl.String()),
+    **dict.fromkeys(["updated", "first_author", "journal", "pmid", "volume", "page"], pl.String()),
+    **dict.fromkeys(["year", "citations"], pl.Int32()),
+    **dict.fromkeys(["references", "categories", "addresses", "institutions", "countries"], TEXTS),
 }
-# Titles and abstracts keep their publishers' formatting tags.
-BLOCK_TAG = r"(?i)</?(?:\w+:)?(?:p|br|h[1-6]|title|sec|AbstractText)(?: \w+=[^<>]*| ?/)?>"
-INLINE_TAG = r"(?i)</?(?:i|b|u|em|strong|su[bp]|scp?|italic|bold|\w+:[a-z-]+)(?: [\w:]+=[^<>]*)?>"
-ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&nbsp;": " "}
 
 Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 InvertedIndex = dict[str, list[Count]]
@@ -43,6 +45,32 @@ class Heading(msgspec.Struct):
 
 class Ids(msgspec.Struct):
     pmid: str | int | None = None
+
+
+class Named(msgspec.Struct):
+    display_name: str | None = None
+    country_code: str | None = None
+
+
+class Authorship(msgspec.Struct):
+    author: Named | None = None
+    institutions: list[Named] | None = None
+    countries: list[str | None] | None = None
+    raw_affiliation_strings: list[str | None] | None = None
+    raw_affiliation_string: str | None = None
+
+
+class Location(msgspec.Struct):
+    source: Named | None = None
+
+
+class Topic(msgspec.Struct):
+    subfield: Named | None = None
+
+
+class Biblio(msgspec.Struct):
+    volume: str | int | None = None
+    first_page: str | int | None = None
 
 
 class WrappedIndex(msgspec.Struct, rename="pascal"):
@@ -61,6 +89,11 @@ class Work(msgspec.Struct):
     abstract_inverted_index: InvertedIndex | str | None = None
     publication_year: Count | None = None
     type: str | None = None
+    type_crossref: str | None = None
+    authorships: list[Authorship] | None = None
+    primary_location: Location | None = None
+    primary_topic: Topic | None = None
+    biblio: Biblio | None = None
     cited_by_count: Count | None = None
     updated_date: str | None = None
     referenced_works: list[str] | None = None
@@ -78,33 +111,70 @@ class Work(msgspec.Struct):
         return index or {}
 
 
-def recognise(head: str) -> bool:
+def recognise(file: File) -> bool:
     marks = r'openalex\.org\\?/W|"db_response_time_ms"'
-    return head.startswith(("{", "[")) and re.search(marks, head) is not None
+    return file.head.startswith(("{", "[")) and re.search(marks, file.head) is not None
 
 
-def read(path: Path, threads: int = 1) -> Iterator[Batch]:
-    works = _works(path)
+def read(file: File, threads: int = 1) -> Iterator[Batch]:
+    works = _works(file)
     while batch := list(islice(works, BATCH_SIZE)):
-        yield _tables(batch)
+        table = pl.DataFrame(list(map(_row, batch)), COLUMNS, orient="row")
+        rebuilt = table.with_row_index("record", offset=1).join(
+            _abstracts(batch), "record", "left", maintain_order="left"
+        )
+        yield tables(
+            rebuilt.with_columns(abstract=pl.coalesce("rebuilt", "abstract")), _headings(batch)
+        )
 
 
-def _works(path: Path) -> Iterator[Work]:
+def tables(works: pl.DataFrame, headings: pl.DataFrame) -> Batch:
+    """From `COLUMNS`, as the JSON and the CSV both give them."""
+    update = pl.col("updated").str.replace_all(r"[^0-9]", "").str.pad_end(14, "0").str.head(14)
+    is_in_proceedings = (pl.col("type") == "article") & (
+        pl.col("type_crossref") == "proceedings-article"
+    )
+    records = works.with_columns(
+        pl.col("addresses", "institutions", "countries", "categories")
+        .list.drop_nulls()
+        .list.unique(maintain_order=True),
+        version=update.cast(pl.Int64),
+        exported=clean_date(pl.col("updated")),
+        openalex=clean_number(pl.col("openalex")),
+        pmid=clean_number(pl.col("pmid")),
+        doi=clean_doi(pl.col("doi")),
+        title=without_markup(pl.col("title")),
+        abstract=clean_abstract(without_markup(pl.col("abstract"))),
+        type=document_type(pl.when(is_in_proceedings).then("type_crossref").otherwise("type")),
+        first_author=pl.col("first_author").str.replace(r"^([^,]*) ([^ ,]+)$", "${2}, ${1}"),
+    )
+    references = listed(works, openalex=pl.col("references")).with_columns(
+        clean_number(pl.col("openalex"))
+    )
+    headings = headings.with_columns(
+        clean_text(pl.col("descriptor", "subheading")), pl.col("major").fill_null(False)
+    )
+    return Batch.of(
+        records=records, references=references, headings=headings.drop_nulls("descriptor")
+    )
+
+
+def _works(file: File) -> Iterator[Work]:
     count = 0
-    with open_text(path) as stream:
+    with file.open_text() as stream:
         try:
-            for value in _values(stream, head_of(path)):
+            for value in _values(stream, file.head):
                 for work in [value] if value.results is None else value.results:
                     count += 1
                     yield work
         except msgspec.ValidationError as error:
             raise UserError(
-                f"{path}, record {count + 1}: not an OpenAlex work ({error}). Download it again."
+                f"{file}, record {count + 1}: not an OpenAlex work ({error}). Download it again."
             ) from error
         except (msgspec.DecodeError, ijson.JSONError) as error:
             cause = str(error).splitlines()[0]
             raise UserError(
-                f"{path}, record {count + 1}: the JSON is cut short or damaged ({cause}). "
+                f"{file}, record {count + 1}: the JSON is cut short or damaged ({cause}). "
                 "Download it again."
             ) from error
 
@@ -119,42 +189,31 @@ def _values(stream: TextIO, head: str) -> Iterator[Work]:
     return (msgspec.convert(value, Work, strict=False) for value in values)
 
 
-def _tables(works: list[Work]) -> Batch:
-    text, texts = pl.String, pl.List(pl.String)
-    table = pl.DataFrame(
-        [
-            pl.Series("openalex", [work.id for work in works], text),
-            pl.Series("pmid", [work.ids and str(work.ids.pmid) for work in works], text),
-            pl.Series("doi", [work.doi for work in works], text),
-            pl.Series("title", [work.title or work.display_name for work in works], text),
-            pl.Series("abstract", [work.abstract for work in works], text),
-            pl.Series("year", [work.publication_year for work in works], pl.Int32),
-            pl.Series("type", [work.type for work in works], text),
-            pl.Series("citations", [work.cited_by_count for work in works], pl.Int32),
-            pl.Series("updated", [work.updated_date for work in works], text),
-            pl.Series("references", [work.referenced_works for work in works], texts),
-        ]
-    ).with_row_index("record", offset=1)
-    digits_of_update = pl.col("updated").str.replace_all(r"[^0-9]", "").str.pad_end(14, "0")
-    records = table.join(_abstracts(works), on="record", how="left", maintain_order="left")
-    records = records.with_columns(
-        deleted=False,
-        version=digits_of_update.str.head(14).cast(pl.Int64).fill_null(0),
-        openalex=clean_number(pl.col("openalex")),
-        pmid=clean_number(pl.col("pmid")),
-        doi=clean_doi(pl.col("doi")),
-        title=_plain(pl.col("title")),
-        abstract=_plain(pl.coalesce("rebuilt", "abstract")),
-        type=pl.col("type").replace_strict(TYPES, default="other"),
+def _row(work: Work) -> tuple[object, ...]:
+    """The values of `COLUMNS`."""
+    authors, biblio = work.authorships or [], work.biblio or Biblio()
+    institutions = [one for author in authors for one in author.institutions or []]
+    names = (
+        authors[0].author if authors else None,
+        work.primary_location.source if work.primary_location else None,
+        work.primary_topic.subfield if work.primary_topic else None,
     )
-    references = table.select("record", openalex="references").explode("openalex")
-    references = references.with_columns(clean_number(pl.col("openalex"))).drop_nulls()
-    return Batch.of(records, references, _headings(works))
-
-
-def _plain(text: pl.Expr) -> pl.Expr:
-    text = text.str.replace_many(ENTITIES).str.replace_all(INLINE_TAG, "")
-    return clean_text(text.str.replace_all(rf"(?: *{BLOCK_TAG} *)+", "\n\n"))
+    first_author, journal, category = (named.display_name if named else None for named in names)
+    numbers = (work.ids.pmid if work.ids else None, biblio.volume, biblio.first_page)
+    return (
+        *(work.id, work.doi, work.title or work.display_name, work.abstract, work.type),
+        *(work.type_crossref, work.updated_date, first_author, journal),
+        *(None if number is None else str(number) for number in numbers),
+        *(work.publication_year, work.cited_by_count, work.referenced_works, [category]),
+        [
+            text
+            for one in authors
+            for text in one.raw_affiliation_strings or [one.raw_affiliation_string or None]
+        ],
+        [one.display_name for one in institutions],
+        [code for one in authors for code in one.countries or []]
+        + [one.country_code for one in institutions],
+    )
 
 
 def _abstracts(works: list[Work]) -> pl.DataFrame:
@@ -181,16 +240,8 @@ def _abstracts(works: list[Work]) -> pl.DataFrame:
 def _headings(works: list[Work]) -> pl.DataFrame:
     headings = [work.mesh or [] for work in works]
     text = pl.String
-    return (
-        pl.DataFrame(
-            list(map(msgspec.structs.astuple, chain.from_iterable(headings))),
-            schema={"descriptor": text, "name": text, "subheading": text, "major": pl.Boolean},
-            orient="row",
-        )
-        .with_columns(
-            record=np.repeat(np.arange(1, len(works) + 1), list(map(len, headings))),
-            subheading=clean_text(pl.col("subheading")),
-            major=pl.col("major").fill_null(False),
-        )
-        .drop_nulls("descriptor")
-    )
+    return pl.DataFrame(
+        list(map(msgspec.structs.astuple, chain.from_iterable(headings))),
+        schema={"descriptor": text, "name": text, "subheading": text, "major": pl.Boolean},
+        orient="row",
+    ).with_columns(record=np.repeat(np.arange(1, len(works) + 1), list(map(len, headings))))

@@ -44,6 +44,7 @@
     <xsl:param name="date"/>
     <xsl:param name="types"/>
     <xsl:param name="ids"/>
+    <xsl:variable name="author" select="$article/AuthorList[not(@Type = 'editors')]/Author[1]"/>
     <xsl:value-of select="concat(
       name(), '&#9;',
       normalize-space($citation/PMID), '&#9;',
@@ -53,17 +54,27 @@
       normalize-space($ids/ArticleId[@IdType = 'doi']), '&#9;',
       normalize-space($article/ELocationID[@EIdType = 'doi' and not(@ValidYN = 'N')]), '&#9;',
       normalize-space($date/Year | $date/MedlineDate), '&#9;',
-      normalize-space($title), '&#9;|')"/>
+      normalize-space($title), '&#9;',
+      normalize-space(concat($author/LastName | $author/CollectiveName, ', ', $author/Initials)), '&#9;',
+      normalize-space($article/Journal/Title), '&#9;',
+      normalize-space($citation/MedlineJournalInfo/MedlineTA), '&#9;',
+      normalize-space($article/Journal/JournalIssue/Volume), '&#9;',
+      normalize-space($article/Pagination/*), '&#9;')"/>
     <xsl:for-each select="$types">
-      <xsl:value-of select="concat(normalize-space(), '|')"/>
+      <xsl:value-of select="concat(normalize-space(), ';')"/>
     </xsl:for-each>
     <xsl:text>&#9;</xsl:text>
-    <xsl:for-each select="$article/Abstract/AbstractText">
-      <xsl:value-of select="normalize-space()"/>
-      <!-- A paragraph separator, since a line break would end the line. -->
-      <xsl:text>&#x2029;</xsl:text>
-    </xsl:for-each>
+    <xsl:apply-templates mode="list" select="$citation/KeywordList[@Owner = 'NOTNLM']/Keyword"/>
+    <xsl:text>&#9;</xsl:text>
+    <xsl:apply-templates mode="list" select="$article/AuthorList/Author/AffiliationInfo/Affiliation"/>
+    <xsl:text>&#9;</xsl:text>
+    <xsl:apply-templates mode="list" select="$article/Abstract/AbstractText"/>
     <xsl:text>&#10;</xsl:text>
+  </xsl:template>
+
+  <xsl:template mode="list" match="*">
+    <xsl:value-of select="normalize-space()"/>
+    <xsl:text>&#x2029;</xsl:text>
   </xsl:template>
 
   <xsl:template match="DeleteCitation">

@@ -1,40 +1,72 @@
-"""The three tables that every reader gives, and the one spelling of each kind of id."""
+"""The tables that every reader gives."""
 
 from typing import NamedTuple
 
 import polars as pl
 
+TEXTS = pl.List(pl.String)
+
 # `record` is the position of a record in its file, from 1.
-RECORDS = pl.Schema(
-    {
-        "record": pl.UInt64,
-        "deleted": pl.Boolean,  # an order to remove the earlier record with this id and version
-        "version": pl.Int64,  # of two records with one id, the higher version holds
-        "pmid": pl.Int64,
-        "openalex": pl.Int64,
-        "doi": pl.String,
-        "title": pl.String,
-        "abstract": pl.String,
-        "year": pl.Int32,
-        "type": pl.String,
-        "citations": pl.Int32,
-        "medline": pl.Boolean,
-        "machine_indexed": pl.Boolean,
-    }
-)
-REFERENCES = pl.Schema(
-    {"record": pl.UInt64, "pmid": pl.Int64, "openalex": pl.Int64, "doi": pl.String}
-)
-# A row for each descriptor or descriptor-subheading pair.
-HEADINGS = pl.Schema(
-    {
-        "record": pl.UInt64,
-        "descriptor": pl.String,
-        "name": pl.String,
-        "subheading": pl.String,
-        "major": pl.Boolean,
-    }
-)
+RECORDS = {
+    "deleted": pl.Boolean,  # an order to remove the earlier record with this id and version
+    "version": pl.Int64,  # of two records with one id, the higher version is the newer
+    "table": pl.String,  # the id in a plain table
+    "wos": pl.String,
+    "pmid": pl.Int64,
+    "scopus": pl.String,
+    "openalex": pl.Int64,
+    "doi": pl.String,
+    "title": pl.String,
+    "abstract": pl.String,
+    "year": pl.Int32,
+    "type": pl.String,
+    "first_author": pl.String,  # surname first, then a comma
+    "journal": pl.String,
+    "journal_abbreviation": pl.String,
+    "volume": pl.String,
+    "page": pl.String,  # the first
+    "article_number": pl.String,
+    "keywords": TEXTS,  # the authors' own
+    "categories": TEXTS,
+    "addresses": TEXTS,
+    "institutions": TEXTS,
+    "countries": TEXTS,
+    "citations": pl.Int32,
+    "exported": pl.Date,
+    "medline": pl.Boolean,
+    "machine_indexed": pl.Boolean,
+    "flaw": pl.String,  # what the account of the input should say of this record
+}
+# A reference has ids, or is a `name` that may be an id of any kind, or is a database's own text.
+REFERENCES = {
+    "pmid": pl.Int64,
+    "openalex": pl.Int64,
+    "doi": pl.String,
+    "name": pl.String,
+    "wos_text": pl.String,
+    "scopus_text": pl.String,
+}
+# A row for each descriptor or descriptor-subheading pair. MEDLINE text has no UIs.
+HEADINGS = {
+    "descriptor": pl.String,
+    "name": pl.String,
+    "subheading": pl.String,
+    "major": pl.Boolean,
+}
+# The columns of a plain table that are the user's own.
+ATTRIBUTES = {"column": pl.String, "value": pl.String}
+# Citations that stand apart from records. Each end is a PMID or a name, as in a reference.
+LINKS = {
+    "citing_pmid": pl.Int64,
+    "cited_pmid": pl.Int64,
+    "citing_name": pl.String,
+    "cited_name": pl.String,
+    "year": pl.Int32,  # of the citing work
+}
+SCHEMAS = [
+    pl.Schema({"record": pl.UInt64, **columns})
+    for columns in (RECORDS, REFERENCES, HEADINGS, ATTRIBUTES, LINKS)
+]
 
 
 class Batch(NamedTuple):
@@ -43,32 +75,27 @@ class Batch(NamedTuple):
     records: pl.DataFrame
     references: pl.DataFrame
     headings: pl.DataFrame
+    attributes: pl.DataFrame
+    links: pl.DataFrame
 
     @classmethod
-    def of(cls, *tables: pl.DataFrame) -> "Batch":
-        """Fit a reader's tables to the schemas; a column that its format lacks is null."""
-        return cls(*map(_conform, tables, (RECORDS, REFERENCES, HEADINGS)))
+    def of(cls, **tables: pl.DataFrame) -> "Batch":
+        """Fit a reader's tables to the schemas. What its format lacks is empty or null."""
+        return cls(*map(_conform, map(tables.get, cls._fields), SCHEMAS))
 
     def shifted(self, offset: int) -> "Batch":
         return Batch(*(table.with_columns(pl.col("record") + offset) for table in self))
 
 
-def _conform(table: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
+def listed(table: pl.DataFrame, **columns: pl.Expr) -> pl.DataFrame:
+    """A row (`record` and the columns) for each item of lists that are equally long."""
+    return table.select("record", **columns).explode(
+        *columns, empty_as_null=False, keep_nulls=False
+    )
+
+
+def _conform(table: pl.DataFrame | None, schema: pl.Schema) -> pl.DataFrame:
+    if table is None:
+        return schema.to_frame()
     absent = {name: None for name in schema if name not in table.columns}
     return table.with_columns(**absent).select(schema.names()).cast(schema)
-
-
-def clean_doi(text: pl.Expr) -> pl.Expr:
-    """A DOI in lower case, with no URL prefix; null if the text holds none."""
-    doi = text.str.to_lowercase().str.replace_all("%2f", "/", literal=True)
-    return doi.str.extract(r"10\.[0-9][0-9.]*/[^ ]*[^ .,;]", 0)
-
-
-def clean_number(text: pl.Expr) -> pl.Expr:
-    """The number in a PMID or an OpenAlex id, bare or as a URL; null if the text is neither."""
-    return text.str.extract(r"^(?:https?://.*/)?[Ww]?0*([1-9][0-9]{0,17})/?$").cast(pl.Int64)
-
-
-def clean_text(text: pl.Expr) -> pl.Expr:
-    """Text with plain spaces and none around it; null if nothing is left."""
-    return text.str.replace_all("\u00a0", " ", literal=True).str.strip_chars().replace("", None)

@@ -1,40 +1,64 @@
 """Read input files into Parquet, a batch at a time, and scan them back."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
+from scifields.errors import UserError
 from scifields.parallel import share_of
-from scifields.records.formats import FORMATS, Format, format_of
+from scifields.records.files import File
+from scifields.records.formats import SOURCES, Format, format_of
 from scifields.records.schema import Batch
+from scifields.records.strays import is_stray_name, looks_like_data
 
-PART_SIZE = 20_000
-# A stored record's key is the number of its file times this, plus its position in the file.
-# So keys are in the order in which updates apply.
-FILE_STRIDE = 2**32
+PART_SIZE = 2**25  # bytes in memory
+# A stored record's key counts files, then members of an archive, then records. So keys are in
+# the order in which updates apply.
+MEMBERS, POSITIONS = 2**16, 2**28
+FILES = pl.Schema(
+    {
+        "number": pl.UInt64,
+        "file": pl.String,
+        "format": pl.String,  # null for a file that was skipped
+        "records": pl.Int64,
+        "references": pl.Int64,
+    }
+)
+
+
+class Input(NamedTuple):
+    number: int
+    file: File
+    format: Format | None
 
 
 def store_records(
-    files: Sequence[Path], folder: Path, shard: int = 0, shards: int = 1, threads: int = 1
+    paths: Sequence[Path],
+    folder: Path,
+    named: Collection[Path] = (),
+    shard: int = 0,
+    shards: int = 1,
+    threads: int = 1,
 ) -> None:
-    """Read this shard's share of `files`, which are in the order in which they apply."""
+    """Read this shard's share of `paths`, which are in the order in which they apply.
+
+    The user `named` some of them, and those are never skipped.
+    """
     # Recognise all files first, so that an unknown one stops the run before the long part.
-    formats = {number: format_of(files[number]) for number in share_of(len(files), shard, shards)}
-    batches = (
-        batch
-        for number, format_ in formats.items()
-        for batch in _keyed_batches(files[number], number, format_, threads)
-    )
+    share = share_of(len(paths), shard, shards)
+    inputs = [one for at in share for one in _inputs(at, paths[at], paths[at] in named)]
+    account: list[tuple[object, ...]] = []
+    batches = (batch for one in inputs for batch in _keyed_batches(one, threads, account))
     folder.mkdir(parents=True, exist_ok=True)
     for part, tables in enumerate(_parts(batches)):
         for name, table in zip(Batch._fields, tables, strict=True):
-            table.write_parquet(folder / f"{name}-{part:06}.parquet", compression="lz4")
-    pl.DataFrame(
-        [(number, str(files[number]), FORMATS.index(formats[number])) for number in formats],
-        schema={"number": pl.UInt64, "file": pl.String, "source": pl.UInt8},
-        orient="row",
-    ).write_parquet(folder / "files-000000.parquet")
+            if part == 0 or not table.is_empty():
+                table.write_parquet(folder / f"{name}-{part:06}.parquet", compression="lz4")
+    pl.DataFrame(account, FILES, orient="row").write_parquet(folder / "files-000000.parquet")
 
 
 def scan(folders: Iterable[Path], table: str) -> pl.LazyFrame:
@@ -43,23 +67,63 @@ def scan(folders: Iterable[Path], table: str) -> pl.LazyFrame:
     return pl.scan_parquet(parts, glob=False)
 
 
-def _keyed_batches(path: Path, number: int, format_: Format, threads: int) -> Iterator[Batch]:
-    offset = number * FILE_STRIDE
-    for batch in format_.read(path, threads):
-        yield batch.shifted(offset)
-        offset += len(batch.records)
+def _inputs(at: int, path: Path, is_named: bool) -> list[Input]:
+    # A `File` keeps the sample that it has read, so an archive's many members are read as copies.
+    members = File(path).contents()
+    files = [
+        file
+        for one in members
+        for file in ([one] if one.sheet or _is_stray(one) else replace(one).contents())
+    ]
+    if len(files) > MEMBERS:
+        raise UserError(f"{path} holds more than {MEMBERS:,} files. Unpack it first.")
+    formats = [None if _is_stray(file) else format_of(replace(file)) for file in files]
+    for file, format_ in zip(files, formats, strict=True):
+        if format_ or _is_stray(file):
+            continue
+        # Other sheets of a workbook hold notes and sums.
+        is_data = not file.sheet and (file.is_empty or looks_like_data(file.location, file.head))
+        if is_data or ((is_named or file.sheet) and not any(formats)):
+            raise _unknown(file)
+    return list(map(Input, count(at * MEMBERS), map(replace, files), formats))
+
+
+def _is_stray(file: File) -> bool:
+    """Strays on disk were set aside when the files were found."""
+    return file.member is not None and is_stray_name(file.location)
+
+
+def _unknown(file: File) -> UserError:
+    if file.is_empty:
+        return UserError(f"{file} is empty. Export or download it again, or remove it.")
+    start = f": it starts with {file.head[:40]!r}" if file.head and not file.sheet else ""
+    sources = ", ".join(source for source in SOURCES if source != "table")
+    return UserError(
+        f"{file} is in no known format{start}. Known are the exports of {sources}, and tables "
+        "with a column id, or with citing and cited. Export it as one of those, or move it away."
+    )
+
+
+def _keyed_batches(one: Input, threads: int, account: list[tuple[object, ...]]) -> Iterator[Batch]:
+    records = deletions = references = 0
+    for batch in one.format.read(replace(one.file), threads) if one.format else ():
+        yield batch.shifted(one.number * POSITIONS + records)
+        records += len(batch.records)
+        deletions += int(batch.records["deleted"].sum())
+        references += len(batch.references) + len(batch.links)
+    name = one.format.name if one.format else None
+    account.append((one.number, str(one.file), name, records - deletions, references))
 
 
 def _parts(batches: Iterable[Batch]) -> Iterator[Batch]:
     """Join small batches. The last part may be empty, so that there always is one."""
-    empty = Batch.of(*[pl.DataFrame(schema=["record"])] * len(Batch._fields))
-    waiting, count = [empty], 0
+    waiting, size = [Batch.of()], 0.0
     for batch in batches:
         waiting.append(batch)
-        count += len(batch.records)
-        if count >= PART_SIZE:
+        size += sum(table.estimated_size() for table in batch)
+        if size >= PART_SIZE:
             yield _joined(waiting)
-            waiting, count = [empty], 0
+            waiting, size = [Batch.of()], 0
     yield _joined(waiting)
 
 

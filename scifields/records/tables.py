@@ -1,50 +1,181 @@
-"""Read a delimited table as people save it: any separator and letter case, under any title."""
+"""Read any table as people save it: text with any separator, Excel or Parquet, under any title."""
 
 import csv
 import re
-from collections.abc import Collection
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from io import BufferedReader
+from itertools import chain, islice
+from typing import NamedTuple, TextIO
 
 import polars as pl
 
 from scifields.errors import UserError
-from scifields.records.files import open_text
+from scifields.records import files
+from scifields.records.cleaning import clean_text
+from scifields.records.files import File
 
 SEPARATORS = "\t,;|"
 TITLE_ROWS = 20
+BATCH_SIZE = 10_000
+ROW = "#row"  # the column that says where a row is in its file; no header can give this name
+CELL_BREAK = "\x1f"
+
+csv.field_size_limit(files.LARGEST_RECORD)
 
 
 class Header(NamedTuple):
-    lines_above: int
+    rows_above: int
     separator: str
-    columns: list[str]
+    columns: list[str]  # in snake case
 
 
-def find_header(head: str, required: Collection[str]) -> Header | None:
-    """The first line that names all the `required` columns."""
-    for number, line in enumerate(head.split("\n")[:TITLE_ROWS]):
-        for separator in SEPARATORS:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            columns = [re.sub(r"\W+", "_", cell.lower()).strip("_") for cell in cells]
-            if set(required) <= set(columns):
-                return Header(number, separator, columns)
-    return None
+def find_header(file: File, fits: Callable[[set[str]], bool]) -> Header | None:
+    """The first row whose names fit."""
+    return next(
+        (header for header in _top_rows(file, file.start) if fits(set(header.columns))), None
+    )
 
 
-def read_table(path: Path, header: Header) -> pl.DataFrame:
-    """All cells as text, with column names in snake case and without empty rows."""
-    with open_text(path) as stream:
-        text = stream.read().lstrip().split("\n", header.lines_above)[-1]
-    try:
-        table = pl.read_csv(text.encode(), separator=header.separator, infer_schema=False)
-    except pl.exceptions.PolarsError as error:
-        raise UserError(
-            f"{path} has a row with more cells than the header, or a quote that is not closed. "
-            "Open it in a spreadsheet and save it again."
-        ) from error
+def read_table(file: File, header: Header, quoted: bool = True) -> Iterator[pl.DataFrame]:
+    """Batches of rows, as text without space around it. Empty rows and repeated headers are gone."""
     places = {name: header.columns.index(name) for name in header.columns if name}
-    cells = {
-        name: pl.nth(place).str.strip_chars().replace("", None) for name, place in places.items()
-    }
-    return table.select(**cells).filter(pl.any_horizontal(pl.all().is_not_null()))
+    if file.sheet or file.start.startswith(files.PARQUET):
+        batches = _typed_batches(file, header)
+    else:
+        batches = _text_batches(file, header, quoted)
+    is_header = pl.all_horizontal(
+        pl.col(name).str.to_lowercase().str.replace_all(r"\W+", "_").str.strip_chars("_") == name
+        for name in list(places)[:3]
+    )
+    for batch in batches:
+        cells = {name: clean_text(pl.nth(place + 1)) for name, place in places.items()}
+        rows = batch.lazy().select(ROW, **cells)
+        is_filled = pl.any_horizontal(pl.exclude(ROW).is_not_null())
+        yield rows.filter(is_filled, ~is_header.fill_null(False)).collect()
+
+
+def pick(table: pl.DataFrame, columns: Mapping[str, str]) -> pl.DataFrame:
+    """Take each of our columns from the first of its spellings, separated by spaces, with a value."""
+    absent = pl.lit(None, pl.String)
+    return table.select(
+        pl.int_range(1, pl.len() + 1).alias("record"),
+        pl.col(f"^{ROW}$"),
+        **{
+            ours: pl.coalesce(*(name for name in theirs.split() if name in table.columns), absent)
+            for ours, theirs in columns.items()
+        },
+    )
+
+
+@lru_cache(maxsize=1)  # each format asks in turn; `start` tells a file from its former self
+def _top_rows(file: File, start: bytes) -> list[Header]:
+    rows: list[tuple[int, str, Sequence[str | None]]]
+    if start.startswith(files.PARQUET):
+        rows = [(-1, "", _parquet(file).collect_schema().names())]
+    elif file.sheet:
+        rows = [(at, "", row) for at, row in enumerate(_sheet(file, TITLE_ROWS).rows())]
+    else:
+        rows = [
+            (
+                at,
+                separator,
+                next(csv.reader([line], delimiter=separator, skipinitialspace=True), []),
+            )
+            for at, line in enumerate(file.head.split("\n")[:TITLE_ROWS])
+            for separator in sorted(SEPARATORS, key=line.count, reverse=True)
+            if not line.lower().startswith("sep=")
+        ]
+    return [Header(at, separator, list(map(_snake_case, cells))) for at, separator, cells in rows]
+
+
+def _snake_case(name: str | None) -> str:
+    return re.sub(r"\W+", "_", (name or "").lower()).strip("_")
+
+
+def _sheet(file: File, rows: int | None = None) -> pl.DataFrame:
+    sheet = file.workbook().load_sheet(
+        file.sheet or 0, header_row=None, skip_rows=0, n_rows=rows, dtypes="string"
+    )
+    return sheet.to_polars()
+
+
+def _parquet(file: File) -> pl.LazyFrame:
+    with file.open_bytes() as data:
+        source = file.path if isinstance(data, BufferedReader) else data.read()
+    try:
+        table = pl.scan_parquet(source, glob=False)
+        table.collect_schema()
+    except pl.exceptions.PolarsError as error:
+        raise UserError(f"{file} is cut short or damaged. Write or copy it again.") from error
+    return table
+
+
+def _typed_batches(file: File, header: Header) -> Iterator[pl.DataFrame]:
+    table = _sheet(file).lazy() if file.sheet else _parquet(file)
+    as_text = [_as_text(name, dtype) for name, dtype in table.collect_schema().items()]
+    rows = table.select(as_text).with_row_index(ROW, offset=1).slice(header.rows_above + 1)
+    return rows.collect_batches(chunk_size=BATCH_SIZE)
+
+
+def _as_text(name: str, dtype: pl.DataType) -> pl.Expr:
+    column = pl.selectors.by_name(name).as_expr()
+    if isinstance(dtype, pl.List) and not dtype.inner.is_nested():
+        return column.cast(pl.List(pl.String)).list.join("; ")
+    if dtype.is_float():  # pandas turns whole numbers into floats when some are missing
+        return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    return pl.lit(None, pl.String).alias(name) if dtype.is_nested() else column.cast(pl.String)
+
+
+def _text_batches(file: File, header: Header, quoted: bool) -> Iterator[pl.DataFrame]:
+    with file.open_text() as stream:
+        # The header's place is counted from the first line that holds anything.
+        line = next(number for number, text in enumerate(stream, 1) if text.strip())
+        line += len(list(islice(stream, header.rows_above)))
+        while lines := stream.readlines(files.CHUNK_SIZE):
+            if quoted and '"' in "".join(lines):
+                rows, line = _quoted_rows(file, lines, stream, header.separator, line)
+            else:
+                cells = pl.Series("cells", lines).str.strip_suffix("\n").str.split(header.separator)
+                rows, line = cells.to_frame().with_row_index(ROW, line + 1), line + len(lines)
+            yield _in_columns(file, rows, len(header.columns), lines[-1].endswith("\n"))
+
+
+def _quoted_rows(
+    file: File, lines: list[str], more: TextIO, separator: str, before: int
+) -> tuple[pl.DataFrame, int]:
+    """The rows that start in `lines`, and the number of the last line that they took."""
+    end_mark = f"{CELL_BREAK}end"  # ends up in a cell only if a quote is never closed
+    source = chain(lines, more, [end_mark])
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
+    starts, rows = [], []
+    try:
+        while reader.line_num < len(lines):
+            starts.append(before + reader.line_num + 1)
+            rows.append(CELL_BREAK.join(next(reader)))
+        is_closed = not rows[-1].endswith(end_mark)
+    except csv.Error:
+        is_closed = False
+    if not is_closed:
+        raise UserError(
+            f"{file}, line {starts[-1]:,}: a quote is never closed, so the file is cut short or "
+            "has a stray quote. Export it again, or remove the quote."
+        )
+    table = pl.DataFrame({ROW: starts, "cells": pl.Series(rows).str.split(CELL_BREAK)})
+    return table, before + reader.line_num
+
+
+def _in_columns(file: File, rows: pl.DataFrame, width: int, is_ended: bool) -> pl.DataFrame:
+    cells = pl.col("cells")
+    last_row, last_cells = rows.row(-1)
+    if not is_ended and len(last_cells) < width - 1 and "".join(last_cells).strip():
+        raise file.cut_short(last_row)
+    longer = rows.filter(cells.list.len() > width)
+    spilt = longer.filter(cells.list.slice(width).list.join("").str.strip_chars() != "")
+    if not spilt.is_empty():
+        raise UserError(
+            f"{file}, line {spilt[ROW][0]:,}: the row has more cells than the header. "
+            "Put quotes around text that holds the separator, or export the file again."
+        )
+    columns = (cells.list.get(place, null_on_oob=True).alias(str(place)) for place in range(width))
+    return rows.select(ROW, *columns)

@@ -50,7 +50,9 @@ def _hybrid(component: str, alpha: float) -> Measure:
 
 # The components that DC can be added to, with any weight.
 HYBRIDS = {"BC-CC": (Kind.ENHANCED_BY_INDIRECT, "shared"), "BM25": (Kind.ENHANCED_BY_TEXT, "text")}
-CRITERION = _plain("MeSH", Kind.CRITERION, "criterion")
+MESH = _plain("MeSH", Kind.CRITERION, "mesh")
+KEYWORDS = _plain("Keywords", Kind.CRITERION, "keywords")
+CRITERIA = (MESH.name, KEYWORDS.name)
 MEASURES = (
     _plain("DC", Kind.DIRECT, "links"),
     _plain("BC", Kind.INDIRECT, "shared"),
@@ -64,7 +66,7 @@ MEASURES = (
 
 def measure_named(name: str) -> Measure:
     """The measure with this name, in any letter case."""
-    known = {measure.name.upper(): measure for measure in (*MEASURES, CRITERION)}
+    known = {measure.name.upper(): measure for measure in (*MEASURES, MESH, KEYWORDS)}
     if name.upper() in known:
         return known[name.upper()]
     hybrid = re.fullmatch(rf"DC-({'|'.join(HYBRIDS)})-(\d{{1,6}}(?:\.\d{{1,3}})?)", name.upper())

@@ -1,25 +1,29 @@
 """The criterion: the cosine of MeSH vectors, weighted by information content."""
 
-import numpy as np
 import polars as pl
 
 from scifields.errors import UserError
-from scifields.matrices import Matrix, for_each_entry, from_entries, row_sums, with_values
+from scifields.matrices import Matrix, from_entries, to_unit_length
 
-CHECK_TAGS = [
-    *("D006801", "D000818", "D008297", "D005260", "D011247"),  # humans, animals, sex, pregnancy
-    *("D007231", "D007223", "D002675", "D002648", "D000293"),  # ages
-    *("D055815", "D000328", "D008875", "D000368", "D000369"),
-    *("D051379", "D051381", "D011817", "D006168", "D004285", "D002415"),  # species
-    *("D049690", "D049691", *(f"D0496{number}" for number in range(68, 75))),  # centuries
-]
+CHECK_TAGS = {
+    **{"D006801": "humans", "D000818": "animals", "D008297": "male", "D005260": "female"},
+    **{"D011247": "pregnancy", "D007231": "infant, newborn", "D007223": "infant"},
+    **{"D002675": "child, preschool", "D002648": "child", "D000293": "adolescent"},
+    **{"D055815": "young adult", "D000328": "adult", "D008875": "middle aged", "D000368": "aged"},
+    **{"D000369": "aged, 80 and over", "D051379": "mice", "D051381": "rats", "D011817": "rabbits"},
+    **{"D006168": "guinea pigs", "D004285": "dogs", "D002415": "cats"},
+    **{"D049690": "history, ancient", "D049691": "history, medieval"},
+    **{f"D0496{53 + century}": f"history, {century}th century" for century in range(15, 21)},
+    "D049674": "history, 21st century",
+}
 MAJOR_WEIGHT = 2
 
 
 def information_content(headings: pl.LazyFrame, tree: pl.DataFrame) -> pl.DataFrame:
     """`descriptor, information, in_tree`, from the headings of all records that were read."""
+    # A descriptor that only MEDLINE text has is known by its name, in lower case.
     occurring = (
-        headings.filter(~pl.col("descriptor").is_in(CHECK_TAGS))
+        headings.filter(~pl.col("descriptor").is_in([*CHECK_TAGS, *CHECK_TAGS.values()]))
         .group_by("descriptor")
         .agg(frequency=pl.col("id").n_unique().cast(pl.Int64), name=pl.col("name").unique())
         .collect()
@@ -44,7 +48,7 @@ def information_content(headings: pl.LazyFrame, tree: pl.DataFrame) -> pl.DataFr
 def describe_tree(name: str | None, information: pl.DataFrame) -> str:
     """A sentence on the tree that was used, and on how well it fits the records."""
     if name is None:
-        return "No tree was used, so descriptors are weighted by their own frequency alone."
+        return "The criterion is MeSH, with no tree, so weights are from frequency alone."
     absent = len(information) - information["in_tree"].sum()
     if absent == len(information) > 0:
         raise UserError(
@@ -52,7 +56,7 @@ def describe_tree(name: str | None, information: pl.DataFrame) -> str:
             "Set mesh_tree to NLM's descYYYY.xml, to download, or to none."
         )
     gaps = f"; it lacks {absent:,} of the {len(information):,} descriptors in use" if absent else ""
-    return f"The tree is {name}{gaps}."
+    return f"The criterion is MeSH. The tree is {name}{gaps}."
 
 
 def unit_vectors(
@@ -80,19 +84,11 @@ def unit_vectors(
     return to_unit_length(from_entries(slots["publication"], slots["slot"], slots["weight"], shape))
 
 
-def to_unit_length(vectors: Matrix) -> Matrix:
-    lengths = np.sqrt(row_sums(vectors.power(2)))
-    return with_values(vectors, vectors.data / for_each_entry(vectors, lengths))
-
-
 def _places(occurring: pl.DataFrame, tree: pl.DataFrame) -> pl.DataFrame:
-    """The tree numbers of each descriptor. An mtrees file has no UIs, so there names decide."""
+    """The tree numbers of each descriptor. Names decide where either side has no UI."""
     by_ui = occurring.join(tree, on="descriptor")
-    names = occurring.select("descriptor", "name").explode("name", empty_as_null=False)
-    by_name = names.join(
-        tree.filter(pl.col("descriptor").is_null()).drop("descriptor"),
-        on=pl.col("name").str.to_lowercase(),
-    )
+    names = occurring.join(by_ui, "descriptor", "anti").explode("name", empty_as_null=False)
+    by_name = names.join(tree.select("name", "number"), on=pl.col("name").str.to_lowercase())
     return pl.concat(table.select("descriptor", "number") for table in (by_ui, by_name))
 
 

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 from scipy.interpolate import PchipInterpolator
 
-from scifields.relatedness.measures import CRITERION
+from scifields.relatedness.measures import CRITERIA
 
 GRID_POINTS = 500
 NARROWEST_RANGE = 2  # the ratio of the range's ends
@@ -65,9 +65,10 @@ def relative_accuracy(curves: Mapping[str, Curve], grid: Values) -> Values:
     return np.divide(accuracies, mean, out=np.ones_like(accuracies), where=mean > 0).mean(axis=1)
 
 
-def rank(curves: Mapping[str, Curve], max_granularity: float) -> Ranking:
-    ranked = {measure: curve for measure, curve in curves.items() if measure != CRITERION.name}
-    reasons = []
+def rank(curves: Mapping[str, Curve], max_granularity: float, unsupported: Mapping[str, str] | None = None) -> Ranking:
+    """`unsupported` has the reasons of the measures that have no curve."""
+    ranked = {measure: curve for measure, curve in curves.items() if measure not in CRITERIA}
+    reasons = list((unsupported or {}).items())
     while ranked:
         last_to_start = max(ranked, key=lambda measure: (ranked[measure].granularity[0], measure))
         start = ranked[last_to_start].granularity[0]

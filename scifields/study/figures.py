@@ -10,7 +10,7 @@ import polars as pl
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from scifields.relatedness.measures import CRITERION, MEASURES, Kind, measure_named
+from scifields.relatedness.measures import CRITERIA, MEASURES, Kind, measure_named
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Markers and dashes
 # repeat the distinction, for print in grey.
@@ -90,8 +90,9 @@ def _curves(
     figure = Figure(SIZE, layout="constrained")
     axes = figure.subplots()
     styles = dict(zip((measure.name for measure in MEASURES), LINES, strict=True))
-    styles[CRITERION.name], spare = CRITERION_LINE, cycle(OTHER_LINES)
-    for name in [CRITERION.name, *measures]:
+    criterion = solutions.filter(pl.col("measure").is_in(CRITERIA))["measure"][0]
+    styles[criterion], spare = CRITERION_LINE, cycle(OTHER_LINES)
+    for name in [criterion, *measures]:
         colour, marker, dashes = styles.get(name) or next(spare)
         curve = curves.filter(measure=name)
         is_solution = curve["granularity"].is_in(
@@ -106,13 +107,13 @@ def _curves(
             marker=marker,
             markersize=4,
             markevery=is_solution.to_list(),
-            label=f"{name} (upper bound)" if name == CRITERION.name else name,
+            label=f"{name} (upper bound)" if name == criterion else name,
         )
     if not ranking.is_empty():
         ends = ranking.select("granularity_from", "granularity_to").row(0)
         axes.axvspan(*ends, color="#F3F3F3", zorder=0, label="Range of the ranking")
     axes.set(
-        xscale="log", xlabel="Granularity", ylabel=f"Accuracy ({CRITERION.name})", ylim=(0, None)
+        xscale="log", xlabel="Granularity", ylabel=f"Accuracy ({criterion})", ylim=(0, None)
     )
     axes.grid()
     figure.legend(loc="outside right upper", handlelength=2.8)

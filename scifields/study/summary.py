@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from textwrap import fill
 
 import polars as pl
 
 from scifields.errors import UserError
 from scifields.matrices import Matrix
 from scifields.relatedness.measures import measure_named
-
-WIDTH = 80
+from scifields.results import bullets
 
 
 def summarise(
@@ -19,15 +17,16 @@ def summarise(
     ranking: pl.DataFrame,
     unranked: pl.DataFrame,
     machine_indexed: pl.Series,
-    tree: str,
+    criterion: str,
     bm25: Matrix | None,
     is_synthetic: bool,
 ) -> str:
-    notes = [f"{measure} is not ranked: {reason}." for measure, reason in unranked.iter_rows()]
+    by_reason = unranked.group_by("reason", maintain_order=True).agg("measure").rows()
+    notes = [f"Not ranked: {', '.join(measures)}, since {reason}." for reason, measures in by_reason]
     if ranking.is_empty():
         notes.append("Set study.resolutions to a wider range, or to auto, or add records.")
-    notes.append(f"The criterion is MeSH. {tree}")
-    if machine_indexed.any():
+    notes.append(criterion)
+    if "MeSH" in funnel["step"][-1] and machine_indexed.any():
         notes.append(
             f"{machine_indexed.sum() / len(machine_indexed):.0%} of the publications got their "
             "headings by machine, from title and abstract. On those the criterion favours text."
@@ -40,15 +39,11 @@ def summarise(
     if is_synthetic:
         notes.append("This corpus is synthetic, so the ranking says nothing about real science.")
     paragraphs = ["\n".join(_funnel(funnel)), "\n".join(_ranking(ranking))]
-    return "\n\n".join([*paragraphs, "\n".join(_bullet(note) for note in notes)]) + "\n"
-
-
-def _bullet(note: str) -> str:
-    return fill(note, WIDTH, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False)
+    return "\n\n".join([*paragraphs, bullets(notes)]) + "\n"
 
 
 def _funnel(funnel: pl.DataFrame) -> Iterator[str]:
-    yield "Publications"
+    yield "Selection"
     for step, count in funnel.iter_rows():
         yield f"{count:>12,}  {step}"
 

@@ -1,38 +1,63 @@
 """Find the input files."""
 
-from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from scifields.config import Config
 from scifields.errors import UserError
+from scifields.records.strays import is_stray_name
+
+RESULTS_MARKS = ("work/run.lock", "work/records", "corpus/dropped.csv")
 
 
-def input_files(config: Config) -> list[Path]:
-    """All files, in the order of their names, which is the order in which updates apply."""
+class Inputs(NamedTuple):
+    files: list[Path]  # in the order of their names, which is the order in which updates apply
+    named: list[Path]  # those that the user named one by one
+    skipped: list[str]
+
+
+def find_inputs(config: Config) -> Inputs:
     ours = {Path(config.results).expanduser().resolve()}
-    if tree := config.mesh_file:
-        if not tree.is_file():
-            raise UserError(f"Setting mesh_tree: {tree} is no file. Give a file, download or none.")
-        ours.add(tree.resolve())
-    files: set[Path] = set()
+    for key, file in config.files().items():
+        if not file.is_file():
+            raise UserError(f"Setting {key}: {file} is no file. Check its spelling.")
+        ours.add(file.resolve())
+    found = Inputs([], [], [])
     for given in (Path(name).expanduser() for name in config.inputs):
         if not given.exists():
             raise UserError(f"The input {given} does not exist. Check its spelling.")
-        found = set(_files_in(given.resolve(), ours)) if given.is_dir() else {given.resolve()}
-        if not found:
-            raise UserError(f"The input folder {given} is empty. Put the exported files into it.")
-        files |= found
-    return sorted(files, key=lambda file: (file.name, file))
+        before = len(found.files)
+        if given.is_dir():
+            _search(given.resolve(), ours, found)
+        else:
+            found.named.append(given.resolve())
+            found.files.append(given.resolve())
+        if len(found.files) == before:
+            raise UserError(
+                f"The input folder {given} holds no data. Put the exported files into it."
+            )
+    files = sorted(set(found.files), key=lambda file: (file.name, file))
+    return Inputs(files, sorted(found.named), sorted(set(found.skipped)))
 
 
-def stamps(files: list[Path]) -> list[tuple[str, int, int]]:
+def stamps(files: list[Path | None]) -> list[tuple[str, int, int]]:
     """Snakemake notices only a newer file. These also change when an older one takes its place."""
-    return [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    return [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files if file]
 
 
-def _files_in(folder: Path, ours: set[Path]) -> Iterator[Path]:
+def _search(folder: Path, ours: set[Path], found: Inputs) -> None:
     for path in folder.iterdir():
-        # NLM puts a checksum beside each file.
-        if path.name.startswith(".") or path.suffix == ".md5" or path.resolve() in ours:
+        if path.resolve() in ours or path.name == ".fetch":
             continue
-        yield from _files_in(path, ours | {folder.resolve()}) if path.is_dir() else [path]
+        if path.is_dir():
+            is_stray = path.name.startswith((".", "__")) or any(
+                (path / mark).exists() for mark in RESULTS_MARKS
+            )
+        else:
+            is_stray = is_stray_name(path) or not path.is_file()
+        if is_stray:
+            found.skipped.append(str(path))
+        elif path.is_dir():
+            _search(path, ours | {folder.resolve()}, found)  # a link back up would never end
+        else:
+            found.files.append(path)

@@ -41,7 +41,11 @@ def running(snakemake: Any) -> Iterator[Job]:  # noqa: ANN401
         Path(snakemake.config["results"], FAILURE).expanduser().write_text(message, "utf-8")
         sys.exit(1)
 
-    with log.open("w", encoding="utf-8") as stream, redirect_stdout(stream), redirect_stderr(stream):
+    with (
+        log.open("w", encoding="utf-8") as stream,
+        redirect_stdout(stream),
+        redirect_stderr(stream),
+    ):
         try:
             yield job
         except UserError as error:

@@ -9,9 +9,9 @@ from pathlib import Path
 import yaml
 from filelock import FileLock, Timeout
 
-from scifields.config import Config
+from scifields.config import Config, assign
 from scifields.errors import UserError
-from scifields.workflow.inputs import input_files
+from scifields.workflow.inputs import find_inputs
 from scifields.workflow.layout import FAILURE, PIPELINE
 
 JOB_STARTED = re.compile(r"Job \d+: (.+)")
@@ -22,7 +22,7 @@ def launch(
     config: Config, target: str, cores: int, profile: str | None, on_step: Callable[[str], None]
 ) -> Path:
     """Make `target`, telling `on_step` of each job that starts. Returns the results folder."""
-    input_files(config)  # a wrong path is refused before anything is written
+    find_inputs(config)  # a wrong path is refused before anything is written
     results = Path(config.results).expanduser()
     try:
         for folder in ("work", "logs"):
@@ -86,8 +86,8 @@ def _from_within_results(config: Config) -> dict[str, object]:
     values = config.model_dump(mode="json")
     values["results"] = "."
     values["inputs"] = [str(Path(name).expanduser().resolve()) for name in config.inputs]
-    if config.mesh_file:
-        values["mesh_tree"] = str(config.mesh_file.resolve())
+    for key, file in config.files().items():
+        assign(values, key, str(file.resolve()))
     if (model := Path(config.text.spacy_model).expanduser()).is_dir():
         values["text"]["spacy_model"] = str(model.resolve())
     return values

@@ -7,4 +7,5 @@ PACKAGE = Path(__file__).parent.parent
 PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parent
 
 FAILURE = Path("work/failure.txt")  # the message of a job that failed
+ACCOUNT = Path("corpus/summary.txt")
 SUMMARY = Path("study/summary.txt")

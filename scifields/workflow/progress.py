@@ -9,7 +9,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from scifields.workflow.layout import SUMMARY
+from scifields.workflow.layout import ACCOUNT, SUMMARY
 
 
 @contextmanager
@@ -34,10 +34,10 @@ def showing_progress() -> Iterator[Callable[[str], None]]:
 
 def closing_words(results: Path, target: str = "all") -> str:
     """The findings, and where the files are."""
-    places = {"corpus": "the publications, their citations, and the records that were dropped"}
-    findings = ""
+    places = {"corpus": "the publications, their citations, and what became of each file"}
+    findings = (results / ACCOUNT).read_text("utf-8") + "\n"
     if target != "corpus":
-        findings = (results / SUMMARY).read_text("utf-8") + "\n"
+        findings += (results / SUMMARY).read_text("utf-8") + "\n"
         places["study"] = "ranking.csv, solutions.csv, funnel.csv, and each measure's clusters"
         places["figures"] = "the curves and the ranking, as PNG and PDF"
     lines = (f"  {folder + '/':<10}{content}" for folder, content in places.items())

@@ -1,0 +1,1 @@
+"""Download PubMed records and their citations from iCite."""

@@ -1,0 +1,95 @@
+"""Users' own tables: of publications, and of citations."""
+
+from collections.abc import Iterator, Mapping
+
+import polars as pl
+
+from scifields.errors import UserError
+from scifields.records.cleaning import (
+    clean_abstract,
+    clean_count,
+    clean_doi,
+    clean_list,
+    clean_number,
+    clean_year,
+    document_type,
+)
+from scifields.records.files import File
+from scifields.records.schema import Batch, listed
+from scifields.records.tables import ROW, Header, find_header, pick, read_table
+
+COLUMNS = {
+    "table": "id",
+    **{name: name for name in ("title", "abstract", "year", "type", "doi", "pmid", "citations")},
+    **{
+        name: name
+        for name in ("references", "keywords", "first_author", "journal", "volume", "page")
+    },
+}
+# How R, Excel, pandas and databases write a missing value. A country code NA is not among these.
+MISSING = ["na", "n/a", "#n/a", "nan", "null", "none", "\\n", "-", "–", "—"]
+# A semicolon in a DOI stands between "co" and "2-".
+REFERENCE = r"(?i)(?:co;2-|[^;])+"
+
+
+def header_of(file: File) -> Header | None:
+    return find_header(file, lambda names: "id" in names and len(names - {""}) > 1)
+
+
+def read_rows(file: File, header: Header) -> Iterator[Batch]:
+    for table in read_table(file, header):
+        cell = pl.exclude("record", ROW, "table")
+        fields = pick(table, COLUMNS).with_columns(
+            pl.when(~cell.str.to_lowercase().is_in(MISSING)).then(cell)
+        )
+        typed = {
+            "year": (clean_year, "a year of four digits"),
+            "citations": (clean_count, "a whole number of 0 or more"),
+            "pmid": (clean_number, "a PMID"),
+            "doi": (clean_doi, "a DOI"),
+        }
+        for name, (clean, expected) in typed.items():
+            refuse_unread(file, fields.drop_nulls(name), {name: clean(pl.col(name))}, expected)
+        records = fields.with_columns(
+            *(clean(pl.col(name)).alias(name) for name, (clean, _) in typed.items()),
+            abstract=clean_abstract(pl.col("abstract")),
+            type=document_type(pl.col("type"), otherwise=pl.col("type").str.to_lowercase()),
+            keywords=clean_list(pl.col("keywords")),
+        )
+        names = listed(fields, name=pl.col("references").str.extract_all(REFERENCE))
+        references = names.with_columns(pl.col("name").str.strip_chars()).filter(
+            pl.col("name") != ""
+        )
+        yield Batch.of(records=records, references=references, attributes=_attributes(table))
+
+
+def links_header_of(file: File) -> Header | None:
+    return find_header(file, lambda names: {"citing", "cited"} <= names)
+
+
+def read_links(file: File, header: Header) -> Iterator[Batch]:
+    for table in read_table(file, header):
+        refuse_unread(file, table, {name: pl.col(name) for name in ("citing", "cited")}, "an id")
+        yield Batch.of(links=table.select(citing_name="citing", cited_name="cited"))
+
+
+def refuse_unread(
+    file: File, table: pl.DataFrame, values: Mapping[str, pl.Expr], expected: str
+) -> None:
+    """Stop at the first cell of these columns from which no value could be read."""
+    for column, value in values.items():
+        for row, cell in table.filter(value.is_null()).select(ROW, column).head(1).iter_rows():
+            found = "empty" if cell is None else repr(cell[:60])
+            raise UserError(
+                f"{file}, row {row}: {column} is {found}, but must be {expected}. Correct it."
+            )
+
+
+def _attributes(table: pl.DataFrame) -> pl.DataFrame:
+    """The items in the user's own columns, such as field or country."""
+    own = table.drop(ROW, *COLUMNS.values(), strict=False)
+    numbered = own.with_row_index(ROW, offset=1) if own.width else table.select(ROW).clear()
+    cells = numbered.unpivot(index=ROW, variable_name="#column", value_name="#value")
+    return cells.select(
+        record=ROW, column="#column", value=clean_list(pl.col("#value").cast(pl.String))
+    ).explode("value", empty_as_null=False, keep_nulls=False)

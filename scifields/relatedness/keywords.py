@@ -1,0 +1,59 @@
+"""The criterion for corpora without MeSH: the cosine of author keywords, weighted by IDF."""
+
+import polars as pl
+
+from scifields.corpus.descriptions import folded
+from scifields.matrices import Matrix, from_entries, to_unit_length
+from scifields.terms.singular import singular
+
+
+def weighted_keywords(publications: pl.LazyFrame) -> pl.DataFrame:
+    """`id, keyword, weight`, with IDF over all publications that were read and have keywords."""
+    pairs = (
+        publications.select("id", written="keywords")
+        .explode("written", empty_as_null=False, keep_nulls=False)
+        .collect(engine="streaming")
+    )
+    # Case, hyphens and the plural do not make another keyword.
+    written = pl.col("written").str.replace_all(r"[^\p{L}\p{M}\p{N}+#]+", " ").str.strip_chars()
+    in_lower_case = pl.when(written.str.contains(r"\p{Ll}| ")).then(written.str.to_lowercase())
+    spellings = pairs.select("written").unique().lazy()
+    keywords = spellings.with_columns(keyword=in_lower_case.otherwise(written)).with_columns(
+        folded(singular(pl.col("keyword"), tagged_plural=True))
+    )
+    return (
+        pairs.join(keywords.collect(), on="written")
+        .filter(pl.col("keyword") != "")
+        .group_by("id", "keyword")
+        .agg(pl.min("written"))
+        .with_columns(weight=(pl.col("id").n_unique() / pl.len().over("keyword")).log())
+    )
+
+
+def keyword_vectors(keywords: pl.DataFrame, publications: pl.DataFrame) -> Matrix:
+    """A row for each of `publications` (`publication, id`), so that products are cosines."""
+    slots = keywords.join(publications, on="id").filter(pl.col("weight") > 0)
+    columns = slots["keyword"].rank("dense") - 1
+    shape = len(publications), columns.n_unique()
+    return to_unit_length(from_entries(slots["publication"], columns, slots["weight"], shape))
+
+
+def describe_keywords(keywords: pl.DataFrame, publications: pl.LazyFrame) -> str:
+    """How far the criterion repeats the text of the focal `publications`."""
+    texts = publications.select(
+        "id",
+        text=pl.concat_str(
+            "title", "abstract", separator=" ", ignore_nulls=True
+        ).str.to_lowercase(),
+    )
+    is_in_text = pl.col("text").str.contains(pl.col("written").str.to_lowercase(), literal=True)
+    share = (
+        texts.join(keywords.lazy(), on="id")
+        .select(is_in_text.mean())
+        .collect(engine="streaming")
+        .item()
+    )
+    return (
+        f"The criterion is author keywords. {share or 0:.0%} of them stand verbatim in the title "
+        "or abstract, which favours the text measures."
+    )

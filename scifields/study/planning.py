@@ -1,0 +1,77 @@
+"""Decide the measures, the criterion and the resolutions that a corpus allows."""
+
+from collections.abc import Sequence
+
+from scifields.corpus.funnel import Funnel, Needs
+from scifields.errors import UserError
+from scifields.relatedness.measures import KEYWORDS, MESH, measure_named
+from scifields.study.plan import Plan
+
+FEWEST_PUBLICATIONS = 100
+RESOLUTIONS = 11
+
+
+def make_plan(
+    funnel: Funnel,
+    measures: Sequence[str],
+    criterion: str,
+    resolutions: list[float] | str,
+    max_granularity: float,
+) -> Plan:
+    needs, publications = _fullest_study(funnel, measures, criterion)
+    unsupported = {name: reason for name in measures if (reason := _lack(name, needs))}
+    if isinstance(resolutions, str):
+        resolutions = fitting_resolutions(publications, max_granularity)
+    plan = Plan(publications, needs._asdict(), unsupported, resolutions, {})
+    for name in [*measures, needs.criterion]:
+        if name not in unsupported:
+            batch = name if plan.is_large else measure_named(name).family
+            plan.batches.setdefault(batch, []).append(name)
+    return plan
+
+
+def fitting_resolutions(publications: int, max_granularity: float) -> list[float]:
+    """From a few large clusters to just past `max_granularity`, evenly spaced on a log scale.
+
+    Each publication brings an edge weight of 1, so a cluster of s that keeps a share f of its
+    weight has density 2f/s, and holds together while that is above γ. A few large clusters keep
+    about half; clusters of 20 keep about a third at most, even in a tightly knit corpus.
+    """
+    lowest, highest = 1 / publications, 0.75 * max_granularity
+    ratio = max(highest / lowest, 10)
+    grid = (highest / ratio ** (step / (RESOLUTIONS - 1)) for step in range(RESOLUTIONS))
+    return sorted(float(f"{resolution:.2g}") for resolution in grid)
+
+
+def _fullest_study(funnel: Funnel, measures: Sequence[str], criterion: str) -> tuple[Needs, int]:
+    """Ask for both text and links, unless too few publications have both."""
+    candidates = (
+        [MESH.name, KEYWORDS.name] if criterion == "auto" else [measure_named(criterion).name]
+    )
+    attempts = []
+    for text, links in [(True, True), (True, False), (False, True)]:
+        if all(_lack(name, Needs(text, links)) for name in measures):
+            continue
+        outcomes = [funnel.run(Needs(text, links, name)).counts for name in candidates]
+        counts = [outcome["publications"][-1] for outcome in outcomes]
+        attempts.append(outcomes[counts.index(max(counts))])
+        # MeSH is the better criterion, and worth up to half of the publications.
+        for name, count in zip(candidates, counts, strict=True):
+            if count >= max(FEWEST_PUBLICATIONS, max(counts) / 2):
+                return Needs(text, links, name), count
+    steps = "; ".join(f"{count:,} {step}" for step, count in attempts[0].rows())
+    raise UserError(
+        f"The corpus is too small to study: it needs {FEWEST_PUBLICATIONS} publications, and has "
+        f"{steps}. Add records with abstracts, references, and MeSH headings or author keywords, "
+        "or widen study.years and study.types."
+    )
+
+
+def _lack(name: str, needs: Needs) -> str | None:
+    sources = set(measure_named(name).sources)
+    few = f"fewer than {FEWEST_PUBLICATIONS} publications"
+    if "text" in sources and not needs.text:
+        return f"{few} have a title and an abstract"
+    if sources & {"links", "shared"} and not needs.links:
+        return f"{few} with an abstract cite each other"
+    return None
