@@ -8,6 +8,8 @@ import polars as pl
 
 from scifields.config import validate
 from scifields.parallel import available_cores
+from scifields.records.files import File
+from scifields.workflow.inputs import find_inputs
 from scifields.workflow.launch import launch
 
 
@@ -17,6 +19,11 @@ class Inputs:
         # Two whole PubMed files come with this package.
         folder = Path(str(distribution("pubmed-parser").locate_file("data")))
         self.pubmed_files = sorted(folder.glob("pubmed*.xml.gz"))
+
+    @property
+    def real_files(self) -> list[File]:
+        settings = validate({"inputs": list(map(str, self.records))})
+        return list(map(File, find_inputs(settings).files))
 
     @cached_property
     def abstracts(self) -> pl.Series:

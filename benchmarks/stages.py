@@ -9,6 +9,7 @@ import igraph
 import numpy as np
 import polars as pl
 import pubmed_parser
+import wosfile
 from rank_bm25 import BM25Okapi
 from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
@@ -18,7 +19,7 @@ from benchmarks.timing import Row, Timing, timed
 from scifields import bm25_neighbours, cluster, matrices
 from scifields.clustering.optimisers import OPTIMISERS, as_igraph, quality
 from scifields.matrices import Matrix
-from scifields.records import pubmed
+from scifields.records import pubmed, wos
 from scifields.records.files import File
 from scifields.relatedness import bm25
 from scifields.relatedness.citations import Citations
@@ -43,6 +44,22 @@ def reading(inputs: Inputs) -> Iterator[Row]:
     yield Row(
         "PubMed XML", f"{len(pmids):,} real records", ours, "pubmed_parser", theirs, agreement
     )
+
+
+def reading_wos(inputs: Inputs) -> Iterator[Row]:
+    files = [file for file in inputs.real_files if wos.recognise_text(file)]
+    if not files:
+        return
+
+    def split(file: File) -> int:
+        with file.open_text() as stream:
+            return sum(1 for _ in wosfile.PlainTextReader(stream))
+
+    ours = timed(lambda: sum(len(batch.records) for file in files for batch in wos.read_text(file)))
+    theirs = timed(lambda: sum(map(split, files)))
+    agreement = "same count" if ours.result == theirs.result else "OTHER count"
+    size = f"{ours.result:,} real records"
+    yield Row("Web of Science text", size, ours, "wosfile, splitting only", theirs, agreement)
 
 
 def tagging(inputs: Inputs) -> Iterator[Row]:
@@ -172,7 +189,8 @@ def _sorted_rows(matrix: Matrix) -> np.ndarray:
 
 
 STAGES: dict[str, Callable[[Inputs], Iterator[Row]]] = {
-    "reading": reading,
+    "pubmed": reading,
+    "wos": reading_wos,
     "tagging": tagging,
     "bm25": text_neighbours,
     "neighbours": other_neighbours,

@@ -31,20 +31,30 @@ def spacy_model():
 
 @pytest.fixture
 def server():
-    """A local web server. `pages` maps a path to its bytes, and `asked` lists the requests."""
+    """A local web server. It serves `pages` by path, unless `answer` is replaced."""
+
+    def from_pages(path, body):
+        return (200, site.pages[path]) if path in site.pages else (404, b"")
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             site.asked.append(self.path)
-            self.send_response(200 if self.path in site.pages else 404)
-            self.end_headers()
-            self.wfile.write(site.pages.get(self.path, b""))
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
+            status, content = site.answer(self.path, body)
+            if status:
+                self.send_response(status)
+                self.end_headers()
+                self.wfile.write(content.encode() if isinstance(content, str) else content)
+
+        def do_POST(self):
+            self.do_GET()
 
         def log_message(self, *arguments):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as site:
         site.pages, site.asked, site.url = {}, [], f"http://127.0.0.1:{site.server_port}"
+        site.answer = from_pages
         threading.Thread(target=site.serve_forever, args=(0.01,), daemon=True).start()
         yield site
         site.shutdown()

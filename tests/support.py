@@ -72,6 +72,37 @@ def work(number, pmid=None, references=(), **fields):
     }
 
 
+def wos_fields(number, **fields):
+    """A Web of Science record, by tag. A list has one item a line."""
+    usual = {"PT": "J", "AU": ["Smith, J"], "TI": f"Record {number}", "DT": "Article", "PY": "2015"}
+    return {tag: value for tag, value in (usual | fields | {"UT": ut(number)}).items() if value}
+
+
+def ut(number):
+    return f"WOS:{number:015}"
+
+
+def wos_text(*records):
+    lines = ["FN Clarivate Analytics Web of Science", "VR 1.0"]
+    for record in records:
+        for tag, value in record.items():
+            lines.append(
+                f"{tag} " + "\n   ".join(value if isinstance(value, list) else [str(value)])
+            )
+        lines += ["ER", ""]
+    return "\n".join([*lines, "EF"])
+
+
+def scopus_csv(*records):
+    """Each record is a number and its columns, with _ for a space in their names."""
+    usual = {"Authors": "Smith J.", "Year": "2015", "Source_title": "Journal", "Cited_by": "0"}
+    rows = [
+        usual | {"Title": f"Record {n}", "EID": f"2-s2.0-{n}"} | fields for n, fields in records
+    ]
+    table = pl.DataFrame(rows, infer_schema_length=None)
+    return table.rename(lambda name: name.replace("_", " ")).write_csv()
+
+
 def json_lines(*works):
     return "".join(json.dumps(one) + "\n" for one in works)
 

@@ -100,7 +100,7 @@ def assert_one_message(run, message):
     [
         ("", [], "input.xml is empty"),
         (pubmed(article(1))[:-50], [], "input.xml.*cut short"),
-        ("Dear reader", [], "input.xml is not PubMed XML"),
+        ("Dear reader", [], "input.xml is in no known format"),
         (pubmed(article(1)), [], "too small to study"),
         (pubmed(article(1)), ["--set", "sede=1"], "Did you mean seed"),
         (pubmed(article(1)), ["--set", "mesh_tree=lost.xml"], "lost.xml is no file"),
@@ -127,3 +127,19 @@ def test_a_tree_that_cannot_be_downloaded_stops_the_study(study, tmp_path, serve
 def test_two_runs_on_one_folder_refuse_each_other(tmp_path):
     with FileLock(tmp_path / "work/run.lock"):
         assert_one_message(command("demo", "--out", tmp_path), "Another run")
+
+
+def test_strays_in_a_folder_are_listed_and_unknown_data_stops_the_run(tmp_path):
+    strays = ["README.md", ".DS_Store", "notes.txt", "old/corpus/dropped.csv"]
+    for name in strays:
+        (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "in" / name).write_text("What I searched for, and why.")
+    (tmp_path / "in/records.dat").write_text(pubmed(article(1)))
+    assert "skipped: not data" in succeed("corpus", "in", cwd=tmp_path).stdout
+    files = pl.read_csv(tmp_path / "results/corpus/files.csv")
+    names = files.select(pl.col("file").str.extract("[^/]*$", 0), "format")
+    assert dict(names.rows()) == {"records.dat": "PubMed XML", "old": None} | dict.fromkeys(
+        strays[:3]
+    )
+    (tmp_path / "in/export.txt").write_text("TY  - JOUR\nTI  - A title\nER  - \n")
+    assert_one_message(command("corpus", "in", cwd=tmp_path), "export.txt is in no known format")

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from scifields.corpus.funnel import Criteria, run_funnel
+from scifields.corpus.funnel import Criteria, Funnel, Needs
 from scifields.corpus.selection import in_seeded_order, write_selection
 from scifields.relatedness.citations import Citations
 from scifields.results import write_csv
@@ -11,7 +11,7 @@ from tests.support import article, corpus_of, json_lines, pubmed, work
 def test_references_link_by_pmid_or_doi_in_any_spelling(tmp_path):
     citing = article(1, references=[2, "https://doi.org/10.1000/THREE.", 2, 1])
     corpus = corpus_of(tmp_path, pubmed(citing, article(2), article(3, doi="10.1000/Three")))
-    assert corpus.citations.rows() == [("pmid:1", "pmid:2"), ("pmid:1", "pmid:3")]
+    assert corpus.links == [("pmid:1", "pmid:2"), ("pmid:1", "pmid:3")]
 
 
 def test_an_outside_work_cited_by_pmid_and_by_doi_is_one_work(tmp_path):
@@ -38,7 +38,7 @@ def test_two_sources_give_one_work_with_the_references_of_both(tmp_path, shared)
         ("openalex:W6", "Work 6", None),
         ("pmid:1", "From PubMed", 3),
     ]
-    assert corpus.citations.rows() == [
+    assert corpus.links == [
         ("openalex:W6", "pmid:1"),
         ("pmid:1", "openalex:W7"),
         ("pmid:1", "pmid:8"),
@@ -73,13 +73,13 @@ def planted(tmp_path):
 
 
 def test_each_step_of_the_funnel_drops_its_record_and_says_why(planted):
-    counts, verdicts = run_funnel(*planted, Criteria((2013, 2017), ["article"], medline_only=True))
-    assert counts["publications"].to_list() == [7, 6, 5, 4, 3, 2, 1]
+    counts, verdicts = Funnel(*planted, Criteria((2013, 2017), ["article"], "paper")).run(Needs())
+    assert counts["publications"].to_list() == [6, 5, 5, 2, 1]
     assert dict(verdicts.rows()) == {
         "pmid:1": None,  # its only partner lacks MeSH, but the link condition is applied once
         "pmid:2": "no MeSH headings",
         "pmid:3": "not a MEDLINE record",
-        "pmid:4": "not published in 2013 to 2017",
+        "pmid:4": "not printed in 2013 to 2017",
         "pmid:5": "not of type article",
         "pmid:6": "no title or no abstract",
         "pmid:7": "no citation link with another publication that got this far",
@@ -89,7 +89,8 @@ def test_each_step_of_the_funnel_drops_its_record_and_says_why(planted):
 @pytest.mark.parametrize(("later_citers", "citers"), [(True, 4), (False, 3)])
 def test_publications_that_are_left_out_still_cite(planted, tmp_path, later_citers, citers):
     paths = {name: tmp_path / name for name in ("publications", "citations", "funnel", "excluded")}
-    write_selection(*planted, Criteria((2013, 2017), ["article"], True, later_citers), 0, **paths)
+    funnel = Funnel(*planted, Criteria((2013, 2017), ["article"], "paper", later_citers))
+    write_selection(funnel, Needs(), 0, **paths)
     assert Citations.load(paths["citations"]).citers.nnz == citers
 
 

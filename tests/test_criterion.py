@@ -5,6 +5,7 @@ from pytest import approx
 
 from scifields.errors import UserError
 from scifields.records.mesh_tree import TREE
+from scifields.relatedness.keywords import describe_keywords, keyword_vectors, weighted_keywords
 from scifields.relatedness.mesh import CHECK_TAGS, describe_tree, information_content, unit_vectors
 from scifields.relatedness.network import normalise
 from scifields.relatedness.top_k import top_k_product
@@ -71,6 +72,32 @@ def test_a_major_subheading_makes_its_descriptor_major():
 def test_check_tags_and_their_subheadings_count_nowhere():
     assert len(set(CHECK_TAGS)) == 30
     assert (cosines([f"{text} D006801*/q1" for text in EXAMPLE]) != cosines(EXAMPLE)).nnz == 0
+
+
+def test_check_tags_have_the_names_that_nlm_gives_them(data):
+    tree = pl.read_csv(data / "mesh/descriptors.tsv.gz", separator="\t", quote_char=None)
+    names = dict(tree.select("ui", pl.col("name").str.to_lowercase()).rows())
+    assert {ui: names[ui] for ui in CHECK_TAGS} == CHECK_TAGS
+
+
+def test_keywords_give_the_cosine_of_their_idf_whatever_their_spelling():
+    lists = [
+        ["Stone tools", "Flint"],
+        ["stone-tool", "GIS", "Stone Tool"],
+        ["gis"],
+        ["flint", "GIS"],
+        None,
+    ]
+    corpus = pl.DataFrame(
+        {"id": list("abcde"), "keywords": lists, "title": "On stone tools", "abstract": "."}
+    )
+    keywords = weighted_keywords(corpus.lazy())
+    vectors = keyword_vectors(keywords, corpus[:2].with_row_index("publication"))
+    rare, common = np.log(4 / 2), np.log(4 / 3)
+    assert (vectors @ vectors.T)[0, 1] == approx(
+        rare**2 / np.hypot(rare, rare) / np.hypot(rare, common)
+    )
+    assert "50% of them stand verbatim" in describe_keywords(keywords, corpus[:1].lazy())
 
 
 def test_a_publication_with_only_check_tags_has_an_empty_row_that_counts():

@@ -71,8 +71,10 @@ def test_the_latest_update_of_a_work_holds_whatever_the_order(tmp_path):
 
 
 def test_a_work_without_an_id_is_listed(tmp_path):
-    corpus = corpus_of(tmp_path, json_lines(work(1), {"title": "Nameless"}))
-    assert corpus.dropped.select("record", "reason").rows() == [(2, "has no id")]
+    corpus = corpus_of(tmp_path, json_lines(work(1), {"type": "article"}))
+    assert corpus.dropped.select("record", "reason").rows() == [
+        (2, "has neither an id nor a title")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -95,3 +97,42 @@ def test_a_real_snapshot_part_gives_its_counts(data, tmp_path):
     assert len(corpus.publications) == 29
     assert corpus.publications["abstract"].count() == 11
     assert corpus.citations["citing"].n_unique() == 7
+
+
+def test_authors_and_their_places_are_kept(tmp_path):
+    leiden = {"display_name": "Leiden University", "country_code": "NL"}
+    authors = [
+        {
+            "author": {"display_name": name},
+            "institutions": [leiden],
+            "raw_affiliation_strings": ["CWTS"],
+        }
+        for name in ["Ada B. Lovelace", *["Other"] * 99]  # the API cuts the list at 100
+    ]
+    row = corpus_of(tmp_path, json_lines(work(1, authorships=authors))).publications.row(
+        0, named=True
+    )
+    assert row["first_author"] == "Lovelace, Ada B."
+    assert [row[name] for name in ("addresses", "institutions", "countries")] == [
+        ["CWTS"],
+        ["Leiden University"],
+        ["NL"],
+    ]
+
+
+def test_csv_gives_what_json_gives(tmp_path):
+    table = (
+        "id,display_name,publication_year,type,cited_by_count,referenced_works,ids.pmid,"
+        "mesh.descriptor_ui,mesh.qualifier_name,mesh.is_major_topic\n"
+        "https://openalex.org/W1,Work 1,2020,article,4,https://openalex.org/W2|https://openalex.org/W3,"
+        "https://pubmed.ncbi.nlm.nih.gov/11,D1|D1,None|therapy,False|True\n"
+    )
+    mesh = [
+        {"descriptor_ui": "D1", "qualifier_name": name, "is_major_topic": bool(name)}
+        for name in (None, "therapy")
+    ]
+    same = work(1, 11, [2, 3], publication_year=2020, type="article", cited_by_count=4, mesh=mesh)
+    from_csv, from_json = corpus_of(tmp_path, table), corpus_of(tmp_path, json_lines(same))
+    assert from_csv.publications.equals(from_json.publications)
+    assert from_csv.links == from_json.links
+    assert set(from_csv.headings.rows()) == set(from_json.headings.rows())

@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from scifields.errors import UserError
-from scifields.records import pubmed as reader
+from scifields.records import files as reader
 from tests.support import article, corpus_of, pubmed, reference
 
 
@@ -31,7 +31,7 @@ def test_reference_lists_can_repeat_and_nest(tmp_path):
 
 def test_an_id_without_a_type_is_a_pmid(tmp_path):
     xml = pubmed(article(1, references=[2])).replace(' IdType="pubmed">2', ">2")
-    assert corpus_of(tmp_path, xml).citations.rows() == [("pmid:1", "pmid:2")]
+    assert corpus_of(tmp_path, xml).links == [("pmid:1", "pmid:2")]
 
 
 def test_ids_of_references_and_comments_are_not_the_records_own(read):
@@ -85,6 +85,21 @@ def test_a_records_own_type_outranks_journal_article(read, other, expected):
     assert read(article(1, types=["Journal Article", other]))["type"] == expected
 
 
+def test_what_later_steps_need_is_kept(read):
+    author = "<Author><LastName>{}</LastName><Initials>AB</Initials>{}</Author>"
+    address = "<AffiliationInfo><Affiliation>Leiden; NL</Affiliation></AffiliationInfo>"
+    # Before December 2013 only the first author has an affiliation.
+    authors = (
+        f"<AuthorList>{author.format('van Eck', address)}{author.format('Li', '')}</AuthorList>"
+    )
+    pages = "<Pagination><MedlinePgn>12-9</MedlinePgn></Pagination>"
+    keywords = '<KeywordList Owner="{}"><Keyword>{}</Keyword></KeywordList>'
+    lists = keywords.format("NOTNLM", "own") + keywords.format("NASA", "assigned")
+    row = read(article(1, in_article=pages + authors, in_citation=lists))
+    assert (row["first_author"], row["page"]) == ("van Eck, AB", "12")
+    assert (row["addresses"], row["keywords"]) == (["Leiden; NL"], ["own"])
+
+
 def test_status_and_indexing_method_are_read(read):
     row = read(article(1, attributes='Status="Publisher" IndexingMethod="Curated"'))
     assert (row["medline"], row["machine_indexed"]) == (False, True)
@@ -107,7 +122,7 @@ def test_updates_replace_and_delete_and_each_dropped_record_has_its_reason(tmp_p
     update = pubmed(article(1, title="New", references=[9]), deletion(2), deletion(3))
     corpus = corpus_of(tmp_path, baseline, update, pubmed(article(3, title="Back")))
     assert corpus.publications.select("pmid", "title").rows() == [("1", "New"), ("3", "Back")]
-    assert corpus.citations.rows() == [("pmid:1", "pmid:9")]
+    assert corpus.links == [("pmid:1", "pmid:9")]
     assert corpus.dropped.select("record", "id", "reason").rows() == [
         (1, "pmid:1", "replaced by a later record with the same id"),
         (2, "pmid:2", "deleted by an update"),

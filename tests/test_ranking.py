@@ -5,10 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from scifields.errors import UserError
 from scifields.study.curves import Curve, rank, sample_curves
 from scifields.study.figures import write_figures
-from scifields.study.plan import make_plan
 
 EXAMPLE = {
     "DC": Curve.through([0.001, 0.01, 0.1], [0.6, 0.4, 0.1]),
@@ -69,24 +67,3 @@ def test_figures_are_drawn_even_when_nothing_can_be_ranked(tmp_path):
     points = sample_curves(curves)
     write_figures(pl.DataFrame(points), points, ranking, paths)
     assert [path.read_bytes()[1:4] for path in paths] == [b"PNG", b"PDF"]
-
-
-@pytest.mark.parametrize("publications", [100, 3_000, 3_000_000])
-def test_auto_gives_11_resolutions_that_follow_the_corpus(publications):
-    resolutions = make_plan([("read", publications)], ["DC"], "auto", 0.05).resolutions
-    assert len(set(resolutions)) == 11
-    assert resolutions[0] * publications < 1.1
-
-
-def test_a_family_shares_a_job_only_while_the_corpus_is_small():
-    small, large = (
-        make_plan([("read", count)], ["DC", "EDC", "BM25"], "auto", 0.05).batches
-        for count in (3_000, 3_000_000)
-    )
-    assert list(small.values()) == [["DC", "EDC"], ["BM25"], ["MeSH"]]
-    assert list(large.values()) == [["DC"], ["EDC"], ["BM25"], ["MeSH"]]
-
-
-def test_a_corpus_that_the_funnel_empties_names_the_step():
-    with pytest.raises(UserError, match="'with a link' leaves 3 of 4,000"):
-        make_plan([("read", 4000), ("with a link", 3), ("with MeSH", 2)], ["DC"], "auto", 0.05)

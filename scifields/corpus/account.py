@@ -90,7 +90,7 @@ def _notes(files: pl.DataFrame, facts: dict) -> Iterator[str]:
         others = f" and {count - 1:,} more" if count > 1 else ""
         yield f"{Path(file).name}, record {first:,}{others}: {flaw}."
     if facts["unmatched_exclusions"]:
-        yield f"Not excluded, since no record has the id: {_some_of(facts['unmatched_exclusions'])}."
+        yield f"No record has these ids to exclude: {_some_of(facts['unmatched_exclusions'])}."
 
 
 def _some_of(names: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""Write the corpus: a row for each work, its citations and subjects, and what became of the input."""
+"""Write the corpus: a row for each work, its citations and subjects, and what was dropped."""
 
 import json
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ import polars as pl
 from scifields.corpus.exclusions import apply_exclusions, read_exclusions
 from scifields.corpus.ids import KINDS
 from scifields.corpus.links import link
-from scifields.corpus.merge import MERGES, PRECEDENCE, resolve
+from scifields.corpus.merge import BY_PMID, MERGES, PRECEDENCE, resolve
 from scifields.errors import UserError
 from scifields.records.formats import FORMATS, SOURCES
 from scifields.records.store import POSITIONS, scan
@@ -66,7 +66,8 @@ def write_corpus(
         .collect()
         .join(files, on="number")
     )
-    records, unmatched = resolve(records, ["pmid"] if wos_alone else list(MERGES)), []
+    records = resolve(records, BY_PMID if wos_alone else list(MERGES))
+    unmatched: list[str] = []
     if exclude:
         records, unmatched = apply_exclusions(records, read_exclusions(exclude))
     holding = records.filter(pl.col("reason").is_null()).sort(PRECEDENCE).with_row_index("rank")

@@ -44,9 +44,9 @@ def author_parts(name: pl.Expr) -> dict[str, pl.Expr]:
     }
 
 
-def page_number(page: pl.Expr) -> pl.Expr:
-    """Article numbers come with and without a letter or a label before them."""
-    return pl.coalesce(page.str.extract(r"^(?i:ARTN |UNSP |e)?0*([0-9]+)$"), squashed(page))
+def plain_number(page: pl.Expr) -> pl.Expr:
+    """A page or a volume. Article numbers come with and without a label, and pandas adds ".0"."""
+    return pl.coalesce(page.str.extract(r"^(?i:ARTN |UNSP |e)?0*([0-9]+)(?:\.0)?$"), squashed(page))
 
 
 def parse_wos(text: pl.Series) -> pl.DataFrame:
@@ -70,8 +70,8 @@ def parse_wos(text: pl.Series) -> pl.DataFrame:
         .select(
             **author_parts(pl.col("author")),
             year=front.str.extract(year).cast(pl.Int32),
-            volume=squashed(front.str.extract(r", V([A-Z]?[0-9][^,]*)")),
-            page=page_number(
+            volume=plain_number(front.str.extract(r", V([A-Z]?[0-9][^,]*)")),
+            page=plain_number(
                 front.str.extract(r", (?:[Pp]|ARTN |UNSP )([A-Za-z]{0,3}[0-9][^, ]*)(?:,|$)")
             ),
             source=squashed(
@@ -94,14 +94,19 @@ def parse_scopus(text: pl.Series) -> pl.DataFrame:
     """
     whole, authors, rest = pl.col("text"), pl.col("authors"), pl.col("rest")
     with_initials = rf"^(?:{NAME_WITH_INITIALS}[,;] )+(?:[Ee]t al\.?, )?"
-    without_dots = r"^(?:(?:\p{Ll}+ )*[\p{L}'-]+ \p{Lu}{1,3}(?: \p{Lu})?\.?[,;] )+(?:[Ee]t al\.?, )?"
+    without_dots = (
+        r"^(?:(?:\p{Ll}+ )*[\p{L}'-]+ \p{Lu}{1,3}(?: \p{Lu})?\.?[,;] )+(?:[Ee]t al\.?, )?"
+    )
     # "Surname, Given" looks like the start of a title, unless more than the numbers follow it.
     in_full = rf"^((?:{FULL_NAME}; )*{FULL_NAME}, )[^,]*\p{{L}}{{3}}"
     return (
         pl.LazyFrame({"text": text})
         .with_columns(
             authors=pl.coalesce(
-                whole.str.extract(with_initials, 0), whole.str.extract(without_dots, 0), whole.str.extract(in_full), pl.lit("")
+                whole.str.extract(with_initials, 0),
+                whole.str.extract(without_dots, 0),
+                whole.str.extract(in_full),
+                pl.lit(""),
             )
         )
         .with_columns(rest=whole.str.strip_prefix(authors).str.replace_all(YEAR, ","))
@@ -109,7 +114,7 @@ def parse_scopus(text: pl.Series) -> pl.DataFrame:
             **author_parts(authors),
             year=whole.str.extract(f"^.*{YEAR}").cast(pl.Int32),
             volume=rest.str.extract(r", ([0-9]+)(?: \([^()]*\)|, [0-9-]+)?, pp?\. "),
-            page=page_number(rest.str.extract(r", pp?\. ([A-Za-z]?[0-9]+)")),
+            page=plain_number(rest.str.extract(r", pp?\. ([A-Za-z]?[0-9]+)")),
             source=pl.lit(None, pl.String),
             title=folded(rest)
             .str.replace_all(r"[^\p{L}\p{N},]+", "")

@@ -6,8 +6,9 @@ import polars as pl
 
 from scifields.corpus.ids import KINDS, with_ids_of_names
 from scifields.errors import UserError
+from scifields.records.cleaning import clean_text
 from scifields.records.files import File
-from scifields.records.tables import Header, find_header, pick, read_table
+from scifields.records.tables import find_header, pick, read_table
 
 COLUMNS = {"name": "id ut ut_unique_wos_id eid doi", "pmid": "pmid pubmed_id"}
 
@@ -17,18 +18,19 @@ def read_exclusions(path: Path) -> pl.Series:
     file = File(path).contents()[0]
     names = {name for spellings in COLUMNS.values() for name in spellings.split()}
     header = find_header(file, lambda columns: bool(columns & names))
-    if header is None and (file.sheet or file.encoding is None):
+    if header:
+        pmid = pl.col("pmid").str.replace("^[0-9]", "pmid:$0")
+        parts = (
+            pick(rows, COLUMNS).select(pl.coalesce("name", pmid))
+            for rows in read_table(file, header)
+        )
+        ids = pl.concat([pl.DataFrame(schema={"name": pl.String}), *parts])
+    elif file.encoding and not file.sheet:
+        with file.open_text() as stream:
+            ids = pl.DataFrame({"name": stream.read().split("\n")}).select(clean_text(pl.first()))
+    else:
         raise UserError(f"{file} has no column id, pmid or doi. Add one above the ids to exclude.")
-    pmid = (
-        pl.when(pl.col("pmid").str.contains("^[0-9]"))
-        .then("pmid:" + pl.col("pmid"))
-        .otherwise("pmid")
-    )
-    parts = [
-        pick(rows, COLUMNS).select(pl.coalesce("name", pmid)).to_series()
-        for rows in ([] if file.is_empty else read_table(file, header or Header(-1, "\n", ["id"])))
-    ]
-    return pl.concat([pl.Series("name", [], pl.String), *parts]).drop_nulls().unique().sort()
+    return ids.to_series().drop_nulls().unique().sort()
 
 
 def apply_exclusions(records: pl.DataFrame, names: pl.Series) -> tuple[pl.DataFrame, list[str]]:

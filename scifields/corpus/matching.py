@@ -2,9 +2,10 @@
 
 import polars as pl
 
-from scifields.corpus.descriptions import author_parts, page_number, squashed
+from scifields.corpus.descriptions import author_parts, plain_number, squashed
 from scifields.corpus.ids import UNIDENTIFIED, look_up
 
+AMBIGUOUS = ""  # in place of an id
 LONGEST_TITLE = 6  # parts between commas
 DISTINCTIVE = 25  # letters from which a title alone tells a work
 SOURCE_LETTERS = 15  # Web of Science cuts the titles of books at 20 characters, spaces included
@@ -22,16 +23,16 @@ BY_VOLUME = key("surname", INITIAL, "year", "source", pl.col("volume").fill_null
 
 
 def described_records(references: pl.DataFrame, records: pl.DataFrame) -> pl.Series:
-    """The record that each reference describes; null if none does, or several."""
+    """The record that each reference describes; null if none does, and `AMBIGUOUS` if several."""
     described = (
         records.lazy()
         .select(
             "id",
             "year",
             **author_parts(pl.col("first_author")),
-            volume=squashed(pl.col("volume")),
-            page=page_number(pl.col("page")),
-            number=page_number(pl.col("article_number")),
+            volume=plain_number(pl.col("volume")),
+            page=plain_number(pl.col("page")),
+            number=plain_number(pl.col("article_number")),
             source=squashed(pl.col("journal_abbreviation")),
             title=squashed(pl.col("title")),
         )
@@ -45,16 +46,25 @@ def described_records(references: pl.DataFrame, records: pl.DataFrame) -> pl.Ser
     by_volume = described.select(
         "id", "initials", is_unpaged=pl.col("page").is_null(), key=BY_VOLUME
     )
-    record, its_initials, is_unpaged = (
-        look_up(by_volume, "key", column, BY_VOLUME) for column in ("id", "initials", "is_unpaged")
+    its_initials, is_unpaged = (
+        look_up(by_volume, "key", column, BY_VOLUME) for column in ("initials", "is_unpaged")
     )
     initials = pl.col("initials")
     same_author = initials.str.starts_with(its_initials) | its_initials.str.starts_with(initials)
     found = pl.coalesce(
-        look_up(by_page, "key", at=BY_PAGE),
-        pl.when(pl.col("page").is_null() & is_unpaged & same_author).then(record),
+        _only_record(by_page, BY_PAGE),
+        pl.when(pl.col("page").is_null() & (is_unpaged & same_author).fill_null(True)).then(
+            _only_record(by_volume, BY_VOLUME)
+        ),
     )
-    return references.select(pl.coalesce(found, _by_title(references, described))).to_series()
+    return references.select(
+        pl.coalesce(found.replace(AMBIGUOUS, None), _by_title(references, described), found)
+    ).to_series()
+
+
+def _only_record(keyed: pl.DataFrame, wanted: pl.Expr) -> pl.Expr:
+    is_known = wanted.is_in(keyed["key"].drop_nulls().implode())
+    return pl.when(is_known).then(look_up(keyed, "key", at=wanted).fill_null(AMBIGUOUS))
 
 
 def _by_title(references: pl.DataFrame, records: pl.DataFrame) -> pl.Series:
@@ -82,7 +92,7 @@ def _by_title(references: pl.DataFrame, records: pl.DataFrame) -> pl.Series:
         .collect()
     )
     rows = pl.int_range(len(references), dtype=pl.UInt32)
-    return pl.select(look_up(best, "reference", at=rows)).to_series()
+    return pl.select(_only_record(best.rename({"reference": "key"}), rows)).to_series()
 
 
 def name_outside_works(references: pl.DataFrame) -> pl.Series:
@@ -106,7 +116,15 @@ def name_outside_works(references: pl.DataFrame) -> pl.Series:
             key("surname", INITIAL, year, source, volume, page)
         ),
     }
-    table = references.lazy().select("cited", **keys, is_ambiguous=False).collect()
+    table = (
+        references.lazy()
+        .select(
+            pl.col("cited").replace(AMBIGUOUS, None),
+            **keys,
+            is_ambiguous=pl.col("cited").eq_missing(AMBIGUOUS),
+        )
+        .collect()
+    )
     is_open = pl.col("cited").is_null() & ~pl.col("is_ambiguous")
 
     def adopt(table: pl.DataFrame, name: str) -> pl.DataFrame:

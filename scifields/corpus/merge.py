@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from scifields.corpus.descriptions import folded, page_number, squashed
+from scifields.corpus.descriptions import folded, plain_number, squashed
 from scifields.corpus.ids import KINDS, ids_in, work_id
 from scifields.errors import UserError
 from scifields.records.formats import SOURCES
@@ -13,9 +13,11 @@ DATABASE_IDS = ("wos", "scopus", "openalex", "pmid")
 # Each key on which records merge, with the values on which they then have to agree. Two
 # databases that give one PMID can differ on its DOI, so there the DOI does not count.
 MERGES = {
-    **dict.fromkeys([*DATABASE_IDS, "doi"], ("table", *DATABASE_IDS)),
+    **dict.fromkeys([*DATABASE_IDS, "pmid_and_doi", "doi"], ("table", *DATABASE_IDS)),
     "description": ("table", *DATABASE_IDS, "doi", "place"),
 }
+# A database can list one paper twice. Then the DOI says which of the two a PMID belongs to.
+BY_PMID = ("pmid", "pmid_and_doi")
 SHORT_TITLE = 25  # letters; an author can write "Editorial" twice in a year
 # The leading record of a work comes first: by source, and then the newest.
 PRECEDENCE = [pl.col("source"), -pl.col("version").fill_null(0), -pl.col("record").cast(pl.Int64)]
@@ -51,7 +53,9 @@ def _with_descriptions(records: pl.DataFrame) -> pl.DataFrame:
     title = squashed(pl.col("title"))
     # Databases disagree on where a compound surname starts, but not on how it ends.
     author = squashed(folded(pl.col("first_author")).str.extract("^[^,]*", 0)).str.tail(3)
-    place = pl.concat_str(squashed(pl.col("volume")), page_number(pl.col("page")), separator=":")
+    place = pl.concat_str(
+        plain_number(pl.col("volume")), plain_number(pl.col("page")), separator=":"
+    )
     is_notice = pl.col("type").is_in(["erratum", "retraction"]).fill_null(False)
     proof = pl.when(title.str.len_chars() < SHORT_TITLE).then(place).otherwise(pl.lit(""))
     known_as = pl.concat_str(title, "year", author, place, separator="|", ignore_nulls=True)
@@ -59,6 +63,7 @@ def _with_descriptions(records: pl.DataFrame) -> pl.DataFrame:
         records.lazy()
         .with_columns(
             description=pl.concat_str(title, "year", author, is_notice, proof, separator="|"),
+            pmid_and_doi=pl.concat_str("pmid", "doi", separator="|"),
             place=place,
             id=pl.coalesce("id", pl.when(title.is_not_null()).then("title:" + known_as)),
         )

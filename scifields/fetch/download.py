@@ -38,8 +38,8 @@ def fetch(
         file.replace(folder / file.name)
     if missing:
         raise UserError(
-            f"PubMed lists {len(missing):,} records that it does not send, such as PMID {missing[0]}. "
-            f"All others are in {folder}. Run the command again to ask for them once more."
+            f"PubMed lists {len(missing):,} records that it does not send, such as PMID "
+            f"{missing[0]}. All others are in {folder}. Run the command again to ask once more."
         )
     covered = pl.scan_csv(sorted(folder.glob("icite-*.csv")), infer_schema=False, glob=False)
     count = covered.select(pl.len()).collect().item()

@@ -19,8 +19,9 @@ TYPES = {
 # Publishers' closing lines. "(C)" needs a year, since it also stands in lists.
 COPYRIGHT = (
     r"(?:^|\s)(?:(?:Crown )?Copyright:? )?(?:©|\([Cc]\) (?:19|20)\d\d |Copyright:? (?:19|20)\d\d "
-    r"|Published by Elsevier).{0,400}$"
+    r"|Published by Elsevier).*$"
 )
+LONGEST_COPYRIGHT = 400
 BLOCK_TAG = r"(?i)</?(?:\w+:)?(?:p|br|h[1-6]|title|sec|AbstractText)(?: \w+=[^<>]*| ?/)?>"
 INLINE_TAG = (
     r"(?i)</?(?:i|b|u|em|strong|su[bp]|inf|scp?|italic|bold|\w+:[a-z-]+)(?: [\w:]+=[^<>]*)?>"
@@ -41,8 +42,10 @@ def without_markup(text: pl.Expr) -> pl.Expr:
 
 
 def clean_abstract(text: pl.Expr) -> pl.Expr:
-    abstract = clean_text(text.str.replace(COPYRIGHT, ""))
-    return pl.when(~abstract.str.contains(r"(?i)^\[?no abstract available\]?\.?$")).then(abstract)
+    notice = text.str.tail(LONGEST_COPYRIGHT).str.extract(COPYRIGHT, 0).fill_null("")
+    abstract = text.str.strip_suffix(notice).str.strip_chars()
+    is_placeholder = text.str.contains(r"(?i-u)^\[?no abstract available\]?\.?$")
+    return pl.when(~is_placeholder & (abstract != "")).then(abstract)
 
 
 def clean_list(text: pl.Expr, separator: str = ";") -> pl.Expr:
@@ -87,7 +90,7 @@ def clean_date(text: pl.Expr) -> pl.Expr:
 
 def document_type(names: pl.Expr, otherwise: pl.Expr | None = None) -> pl.Expr:
     """Our name for a source's types, which are separated by semicolons. Null stays null."""
-    spelt = names.str.to_lowercase().str.replace_all(r"[-_]", " ")
+    spelt = names.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"[-_]", " ")
     matches = (
         pl.when(spelt.str.contains(rf"(?:^|; ?)(?:{pattern})s?\.?(?:;|$)")).then(pl.lit(type_))
         for type_, pattern in TYPES.items()

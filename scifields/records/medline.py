@@ -9,7 +9,7 @@ from scifields.records.cleaning import clean_text
 from scifields.records.files import Chunk, File
 from scifields.records.pubmed import common_fields
 from scifields.records.schema import Batch, listed
-from scifields.records.tagged import fields_by_record
+from scifields.records.tagged import NEXT_VALUE, fields_by_record
 
 FIRST_VALUES = {
     **{"pmid": "PMID", "status": "STAT", "date": "DP", "title": "TI", "book": "BTI"},
@@ -44,10 +44,11 @@ def _fields(chunk: Chunk) -> pl.DataFrame:
         tag=line.str.head(4).str.strip_chars(),
         value=clean_text(line.str.slice(5)),
     )
-    fields = fields_by_record(lines.filter(pl.col("record") > 0), [*FIRST_VALUES.values(), *LISTS])
-    return fields.with_columns(
-        **{ours: pl.col(tag).list.first() for ours, tag in FIRST_VALUES.items()}
+    fields = fields_by_record(lines, [*FIRST_VALUES.values(), *LISTS]).select(
+        pl.all().str.split(NEXT_VALUE)
     )
+    firsts = {ours: pl.col(tag).list.first() for ours, tag in FIRST_VALUES.items()}
+    return fields.with_columns(**firsts).with_row_index("record", offset=1)
 
 
 def _tables(fields: pl.DataFrame) -> Batch:

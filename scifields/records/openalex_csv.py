@@ -71,7 +71,7 @@ def read_rows(file: File, header: Header) -> Iterator[Batch]:
 def _headings(fields: pl.DataFrame) -> pl.DataFrame:
     place = pl.int_ranges(pl.col("descriptor").str.count_matches("|", literal=True) + 1)
     cells = {
-        name: pl.col(name).str.split("|").list.gather(place, null_on_oob=True)
+        name: pl.col(name).fill_null("").str.split("|").list.gather(place, null_on_oob=True)
         for name in ("descriptor", "name", "subheading", "major")
     }
     return listed(fields.drop_nulls("descriptor"), **cells).with_columns(

@@ -37,7 +37,10 @@ def header_of(file: File) -> Header | None:
 
 
 def read_rows(file: File, header: Header) -> Iterator[Batch]:
-    for table in read_table(file, header):
+    for rows in read_table(file, header):
+        # A spreadsheet's row of sums is no publication. Emptied, it is listed as dropped.
+        is_total = pl.col("id").str.contains(r"(?i)^(?:grand )?(?:total|sum)s?:?$").fill_null(False)
+        table = rows.with_columns(pl.when(~is_total).then(pl.exclude(ROW)).name.keep())
         cell = pl.exclude("record", ROW, "table")
         fields = pick(table, COLUMNS).with_columns(
             pl.when(~cell.str.to_lowercase().is_in(MISSING)).then(cell)
@@ -45,7 +48,7 @@ def read_rows(file: File, header: Header) -> Iterator[Batch]:
         typed = {
             "year": (clean_year, "a year of four digits"),
             "citations": (clean_count, "a whole number of 0 or more"),
-            "pmid": (clean_number, "a PMID"),
+            "pmid": (lambda text: pl.coalesce(clean_number(text), clean_count(text)), "a PMID"),
             "doi": (clean_doi, "a DOI"),
         }
         for name, (clean, expected) in typed.items():
@@ -87,7 +90,8 @@ def refuse_unread(
 
 def _attributes(table: pl.DataFrame) -> pl.DataFrame:
     """The items in the user's own columns, such as field or country."""
-    own = table.drop(ROW, *COLUMNS.values(), strict=False)
+    ours = {name.replace("_", "") for name in (ROW, *COLUMNS.values())}
+    own = table.drop(name for name in table.columns if name.replace("_", "") in ours)
     numbered = own.with_row_index(ROW, offset=1) if own.width else table.select(ROW).clear()
     cells = numbered.unpivot(index=ROW, variable_name="#column", value_name="#value")
     return cells.select(

@@ -1,6 +1,7 @@
 """The tables that every reader gives."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -63,10 +64,8 @@ LINKS = {
     "cited_name": pl.String,
     "year": pl.Int32,  # of the citing work
 }
-SCHEMAS = [
-    pl.Schema({"record": pl.UInt64, **columns})
-    for columns in (RECORDS, REFERENCES, HEADINGS, ATTRIBUTES, LINKS)
-]
+SCHEMAS: list[Mapping[str, Any]] = [RECORDS, REFERENCES, HEADINGS, ATTRIBUTES, LINKS]
+EMPTY_TABLES = [pl.DataFrame(schema={"record": pl.UInt64, **columns}) for columns in SCHEMAS]
 
 
 class Batch(NamedTuple):
@@ -81,7 +80,7 @@ class Batch(NamedTuple):
     @classmethod
     def of(cls, **tables: pl.DataFrame) -> "Batch":
         """Fit a reader's tables to the schemas. What its format lacks is empty or null."""
-        return cls(*map(_conform, map(tables.get, cls._fields), SCHEMAS))
+        return cls(*map(_conform, map(tables.get, cls._fields), EMPTY_TABLES))
 
     def shifted(self, offset: int) -> "Batch":
         return Batch(*(table.with_columns(pl.col("record") + offset) for table in self))
@@ -94,8 +93,14 @@ def listed(table: pl.DataFrame, **columns: pl.Expr) -> pl.DataFrame:
     )
 
 
-def _conform(table: pl.DataFrame | None, schema: pl.Schema) -> pl.DataFrame:
+def _conform(table: pl.DataFrame | None, empty: pl.DataFrame) -> pl.DataFrame:
     if table is None:
-        return schema.to_frame()
-    absent = {name: None for name in schema if name not in table.columns}
-    return table.with_columns(**absent).select(schema.names()).cast(schema)
+        return empty
+    given = table.to_dict()
+    columns = (
+        given[like.name] if like.name in given else like.extend_constant(None, len(table))
+        for like in empty
+    )
+    return pl.DataFrame(
+        [column.cast(dtype) for column, dtype in zip(columns, empty.dtypes, strict=True)]
+    )

@@ -7,7 +7,10 @@ DOCUMENTS = (
     r"(?i)\.(md5?|rst|pdf|docx?|pptx?|rtf|png|jpe?g|gif|svg|html?|log|ya?ml|py|r|rmd|ipynb|sh)$"
 )
 NOTICES = r"(?i)(readme|licen[cs]e|copying|changelog|thumbs\.db|desktop\.ini|~\$|\.)"
-DATA = r"(?i)\.(csv|tsv|tab|xml|jsonl?|xlsx?|ods|parquet|ris|bib|enw|nbib|ciw|isi|net|gz|zip|tar|bz2|xz|7z|rar)$"
+DATA = (
+    r"(?i)\.(csv|tsv|tab|xml|jsonl?|xlsx?|ods|parquet|ris|bib|enw|nbib|ciw|isi|net"
+    r"|gz|zip|tar|bz2|xz|7z|rar)$"
+)
 
 
 def is_stray_name(path: PurePath) -> bool:

@@ -38,7 +38,7 @@ def find_header(file: File, fits: Callable[[set[str]], bool]) -> Header | None:
 
 
 def read_table(file: File, header: Header, quoted: bool = True) -> Iterator[pl.DataFrame]:
-    """Batches of rows, as text without space around it. Empty rows and repeated headers are gone."""
+    """Batches of rows as trimmed text, without empty rows and repeated headers."""
     places = {name: header.columns.index(name) for name in header.columns if name}
     if file.sheet or file.start.startswith(files.PARQUET):
         batches = _typed_batches(file, header)
@@ -56,15 +56,17 @@ def read_table(file: File, header: Header, quoted: bool = True) -> Iterator[pl.D
 
 
 def pick(table: pl.DataFrame, columns: Mapping[str, str]) -> pl.DataFrame:
-    """Take each of our columns from the first of its spellings, separated by spaces, with a value."""
-    absent = pl.lit(None, pl.String)
+    """Take each of our columns from the first of its spellings that has a value."""
+    present = {name.replace("_", ""): name for name in table.columns}  # "PubMed ID", "Pub Med ID"
+
+    def first_of(spellings: str) -> pl.Expr:
+        names = (present.get(name.replace("_", "")) for name in spellings.split())
+        return pl.coalesce(*filter(None, names), pl.lit(None, pl.String))
+
     return table.select(
         pl.int_range(1, pl.len() + 1).alias("record"),
         pl.col(f"^{ROW}$"),
-        **{
-            ours: pl.coalesce(*(name for name in theirs.split() if name in table.columns), absent)
-            for ours, theirs in columns.items()
-        },
+        **{ours: first_of(theirs) for ours, theirs in columns.items()},
     )
 
 

@@ -21,7 +21,7 @@ from scifields.records.cleaning import (
 from scifields.records.files import Chunk, File, after_last
 from scifields.records.schema import Batch, listed
 from scifields.records.tables import Header, find_header, pick, read_table
-from scifields.records.tagged import fields_by_record
+from scifields.records.tagged import NEXT_VALUE, fields_by_record
 
 # Our name, then the field's tag and its name in Excel. TC counts the Core Collection alone.
 COLUMNS = {
@@ -50,7 +50,6 @@ COLUMNS = {
 }
 TAGS = [spellings[:2].upper() for spellings in COLUMNS.values()]
 ONE_A_LINE = ("AU", "C1", "RP", "CR")  # in the other fields a new line only wraps the text
-CONTINUATION = "\x1f"
 
 
 def recognise_text(file: File) -> bool:
@@ -120,27 +119,31 @@ def tables(fields: pl.DataFrame) -> Batch:
 
 
 def _parse_text(file: File, chunk: Chunk) -> Batch:
+    if chunk.is_last and "PT " not in chunk.text:
+        return Batch.of()
     line, tag = pl.col("line"), pl.col("tag")
+    unwrapped = pl.Series("line", [chunk.text]).str.replace_many({"\n   ": NEXT_VALUE})
     lines = (
-        pl.DataFrame({"line": chunk.text.replace("\n   ", CONTINUATION).split("\n")})
+        pl.LazyFrame(unwrapped.str.split("\n")[0].alias("line"))
         .with_columns(tag=line.str.head(3).str.strip_chars_end(), value=line.str.slice(3))
-        .with_columns(record=(tag == "PT").cum_sum())
+        .with_columns(record=(tag == "PT").cum_sum(), ended=(tag == "ER").cum_sum())
+        .collect()
     )
-    # Each record that starts has to end before the next one does.
-    is_open = (pl.col("record") != (tag == "ER").cum_sum()).shift(fill_value=False)
-    broken = lines.select(((tag == "PT") & is_open).arg_true().first()).item()
-    if broken is not None or lines["record"][-1] > (lines["tag"] == "ER").sum():
-        before = lines["line"][:broken]
-        wrapped = before.str.count_matches(CONTINUATION, literal=True).sum()
-        raise file.cut_short(chunk.lines_before + len(before) + int(wrapped))
-
-    fields = fields_by_record(lines.filter(pl.col("record") > 0), TAGS)
-    joined = {
-        tag.lower(): clean_text(
-            pl.col(tag)
-            .list.join(CONTINUATION)
-            .str.replace_all(CONTINUATION, "; " if tag in ONE_A_LINE else " ", literal=True)
+    _refuse_unended(file, chunk, lines)
+    values = {
+        name.lower(): pl.col(name).str.replace_many(
+            {NEXT_VALUE: "; " if name in ONE_A_LINE else " "}
         )
-        for tag in TAGS
+        for name in TAGS
     }
-    return tables(pick(fields.lazy().select(**joined).collect(), COLUMNS))
+    fields = fields_by_record(lines, TAGS).lazy().select(**values)
+    return tables(pick(fields.with_columns(clean_text(pl.exclude("cr"))).collect(), COLUMNS))
+
+
+def _refuse_unended(file: File, chunk: Chunk, lines: pl.DataFrame) -> None:
+    """Each record that starts has to end before the next one does."""
+    open_records = lines["record"].cast(pl.Int64) - lines["ended"]
+    if open_records[-1] > 0:
+        before = lines["line"].filter((open_records < 2).cum_min())
+        wrapped = before.str.count_matches(NEXT_VALUE, literal=True).sum()
+        raise file.cut_short(chunk.lines_before + len(before) + int(wrapped))

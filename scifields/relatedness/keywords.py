@@ -16,11 +16,8 @@ def weighted_keywords(publications: pl.LazyFrame) -> pl.DataFrame:
     )
     # Case, hyphens and the plural do not make another keyword.
     written = pl.col("written").str.replace_all(r"[^\p{L}\p{M}\p{N}+#]+", " ").str.strip_chars()
-    in_lower_case = pl.when(written.str.contains(r"\p{Ll}| ")).then(written.str.to_lowercase())
-    spellings = pairs.select("written").unique().lazy()
-    keywords = spellings.with_columns(keyword=in_lower_case.otherwise(written)).with_columns(
-        folded(singular(pl.col("keyword"), tagged_plural=True))
-    )
+    spellings = pairs.lazy().select("written").unique().with_columns(keyword=folded(written))
+    keywords = spellings.with_columns(singular(pl.col("keyword"), tagged_plural=True))
     return (
         pairs.join(keywords.collect(), on="written")
         .filter(pl.col("keyword") != "")

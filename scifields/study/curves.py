@@ -65,7 +65,11 @@ def relative_accuracy(curves: Mapping[str, Curve], grid: Values) -> Values:
     return np.divide(accuracies, mean, out=np.ones_like(accuracies), where=mean > 0).mean(axis=1)
 
 
-def rank(curves: Mapping[str, Curve], max_granularity: float, unsupported: Mapping[str, str] | None = None) -> Ranking:
+def rank(
+    curves: Mapping[str, Curve],
+    max_granularity: float,
+    unsupported: Mapping[str, str] | None = None,
+) -> Ranking:
     """`unsupported` has the reasons of the measures that have no curve."""
     ranked = {measure: curve for measure, curve in curves.items() if measure not in CRITERIA}
     reasons = list((unsupported or {}).items())

@@ -112,9 +112,7 @@ def _curves(
     if not ranking.is_empty():
         ends = ranking.select("granularity_from", "granularity_to").row(0)
         axes.axvspan(*ends, color="#F3F3F3", zorder=0, label="Range of the ranking")
-    axes.set(
-        xscale="log", xlabel="Granularity", ylabel=f"Accuracy ({criterion})", ylim=(0, None)
-    )
+    axes.set(xscale="log", xlabel="Granularity", ylabel=f"Accuracy ({criterion})", ylim=(0, None))
     axes.grid()
     figure.legend(loc="outside right upper", handlelength=2.8)
     return figure

@@ -22,7 +22,9 @@ def summarise(
     is_synthetic: bool,
 ) -> str:
     by_reason = unranked.group_by("reason", maintain_order=True).agg("measure").rows()
-    notes = [f"Not ranked: {', '.join(measures)}, since {reason}." for reason, measures in by_reason]
+    notes = [
+        f"Not ranked: {', '.join(measures)}, since {reason}." for reason, measures in by_reason
+    ]
     if ranking.is_empty():
         notes.append("Set study.resolutions to a wider range, or to auto, or add records.")
     notes.append(criterion)
