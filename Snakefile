@@ -6,6 +6,9 @@ min_version("9.27")
 configfile: workflow.current_basedir.join("config/config.yaml").get_path_or_uri(secret_free=True)
 
 
+report: "rules/captions/workflow.rst"
+
+
 include: "rules/common.smk"
 include: "rules/corpus.smk"
 include: "rules/selection.smk"
@@ -14,9 +17,11 @@ include: "rules/relatedness.smk"
 include: "rules/criterion.smk"
 include: "rules/clusters.smk"
 include: "rules/study.smk"
+include: "rules/run.smk"
 
 
 rule all:
     default_target: True
     input:
-        rules.study.input,
+        results_of_parts,
+        rules.record_run.output,

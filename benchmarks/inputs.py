@@ -7,7 +7,6 @@ from pathlib import Path
 import polars as pl
 
 from scifields.config import validate
-from scifields.parallel import available_cores
 from scifields.records.files import File
 from scifields.workflow.inputs import find_inputs
 from scifields.workflow.launch import launch
@@ -40,4 +39,4 @@ class Inputs:
         return self._make(f"work/{path}", results=results, demo=demo) / "work" / path
 
     def _make(self, target: str, **settings: object) -> Path:
-        return launch(validate(settings), target, available_cores(), None, lambda step: None)
+        return launch(validate(settings), target, None, None, lambda step: None)

@@ -23,10 +23,9 @@ from scifields.records import pubmed, wos
 from scifields.records.files import File
 from scifields.relatedness import bm25
 from scifields.relatedness.citations import Citations
-from scifields.relatedness.mesh import unit_vectors
-from scifields.relatedness.search import count_matrix
 from scifields.relatedness.top_k import top_k, top_k_product
 from scifields.terms import linear_tagger, spacy_tagger
+from scifields.terms.matrix import count_matrix
 from scifields.terms.phrases import BLOCK_SIZE, tagger_named, terms_of
 from scifields.terms.words import split_words
 
@@ -109,11 +108,7 @@ def text_neighbours(inputs: Inputs) -> Iterator[Row]:
 
 def other_neighbours(inputs: Inputs) -> Iterator[Row]:
     citations = Citations.load(inputs.synthetic("study/citations"))
-    vectors = unit_vectors(
-        pl.scan_parquet(inputs.synthetic("headings.parquet")),
-        pl.read_parquet(inputs.synthetic("descriptors.parquet")),
-        pl.read_parquet(inputs.synthetic("study/publications.parquet")),
-    )
+    vectors = matrices.load(inputs.synthetic("study/vectors/mesh"))
     for name, features in [
         ("BC", citations.references),
         ("CC", citations.citers),

@@ -6,8 +6,9 @@ inputs: []
 results: results
 # Decides ties between neighbours, and Leiden's random choices.
 seed: 0
-# The number of jobs into which reading, tagging and each neighbour search are split.
-# Results do not depend on it, and on one machine 1 is fastest.
+# How finely to split: the most jobs for reading, tagging, each neighbour search, and each
+# measure's resolutions. Results do not depend on it. On one machine 1 is fastest; the SLURM
+# profile takes 11, a job for each resolution.
 shards: 1
 
 # The MeSH hierarchy: a file (descYYYY.xml, mtreesYYYY.bin, or a table of ui and tree_numbers),

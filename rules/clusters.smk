@@ -2,41 +2,27 @@
 
 
 rule cluster:
-    """Run Leiden on each network of a batch at each resolution. A repeat takes the next seed."""
+    """Run Leiden on each network of a batch at some resolutions. A repeat takes the next seed."""
     input:
         networks=rules.normalise.output.networks,
-        publications=rules.filter_publications.output.publications,
     output:
-        clusters=directory(WORK / "{selection}/clusters/{batch}/{repeat}"),
+        clusters=directory(WORK / "{selection}/clusters/{batch}/{repeat}/{shard}"),
     log:
-        LOGS / "cluster/{selection}.{batch}.{repeat}.log",
+        LOGS / "cluster/{selection}.{batch}.{repeat}.{shard}.log",
     conda:
-        environment_for(SETTINGS.clustering.optimiser)
-    threads: all_cores_if_large
+        environment_for(SETTINGS.clustering.optimiser, "kernels")
+    threads: threads_for_sweep
+    resources:
+        **requests_of("cluster", SETTINGS.clustering.optimiser),
     params:
         measures=measures_in_batch,
-        resolutions=lambda wildcards: the_plan().resolutions,
+        publications=lambda wildcards: the_plan().publications,
+        resolutions=resolutions_of_shard,
         optimiser=SETTINGS.clustering.optimiser,
         iterations=SETTINGS.clustering.iterations,
         seed=lambda wildcards: SETTINGS.seed + int(wildcards.repeat),
-        code=fingerprint("clustering/*"),
+        code=fingerprint("cluster", SETTINGS.clustering.optimiser),
     message:
         "Clustering: {params.measures}"
     script:
         "../scripts/cluster.py"
-
-
-rule publish_clusters:
-    """Give each measure's clusters a place that does not depend on the split into jobs."""
-    input:
-        clusters=clusters_of_measure,
-    output:
-        RESULTS / "study/clusters/{measure}.parquet",
-    log:
-        LOGS / "publish_clusters/{measure}.log",
-    conda:
-        "../envs/core.yaml"
-    message:
-        "Saving the clusters"
-    shell:
-        "cp {input.clusters:q}/{wildcards.measure}.parquet {output:q} 2> {log:q}"

@@ -1,16 +1,20 @@
 # The settings, paths and helper functions that the rules share.
 
+import os
 import sys
 from pathlib import Path
 
 from scifields.config import validate
 from scifields.errors import UserError
+from scifields.parallel import share_of
 from scifields.relatedness.measures import measure_named
-from scifields.study.plan import Plan
-from scifields.workflow.fingerprint import fingerprint
+from scifields.study.plan import Plan, shard_names
+from scifields.workflow import custody, layout
+from scifields.workflow.fingerprint import fingerprint, versions_in_use
 from scifields.workflow.inputs import find_inputs, stamps
-from scifields.workflow.layout import ACCOUNT, FAILURE, SUMMARY
 from scifields.workflow.progress import closing_words
+from scifields.workflow.record import withdraw_clusters
+from scifields.workflow.resources import MANY_THREADS, requests_of
 
 try:
     SETTINGS = validate(config)
@@ -21,17 +25,21 @@ except UserError as error:
 RESULTS = Path(SETTINGS.results).expanduser()
 WORK = RESULTS / "work"
 LOGS = RESULTS / "logs"
-FAILURE_NOTE = RESULTS / FAILURE
 PLAN = WORK / "plan.json"
-SHARDS = [f"{shard + 1}-of-{SETTINGS.shards}" for shard in range(SETTINGS.shards)]
+CLAIM = RESULTS / custody.claim_of(Path(".snakemake"))
 
 IS_DEMO = not INPUTS.files
 DEMO_RECORDS = RESULTS / "demo/synthetic-pubmed.xml.gz"
 DEMO_TREE = RESULTS / "demo/synthetic-tree.tsv"
+FILES = INPUTS.files or [DEMO_RECORDS]
 USERS_TREE, EXCLUDE = map(SETTINGS.files().get, ["mesh_tree", "corpus.exclude"])
 TREE = DEMO_TREE if IS_DEMO and SETTINGS.mesh_tree == "download" else USERS_TREE
+
+SHARDS = shard_names(SETTINGS.shards)
+READING_SHARDS = shard_names(min(SETTINGS.shards, len(FILES)))
 SELECTION_KEYS = {"years", "types", "funnel", "later_citers", "outside_works"}
 CRITERIA = SETTINGS.study.model_dump(include=SELECTION_KEYS)
+FIGURES = ["citation_measures", "text_measures", "best_measures", "relative_accuracy"]
 
 
 wildcard_constraints:
@@ -40,20 +48,7 @@ wildcard_constraints:
     repeat=r"\d+",
     batch=r"[\w.-]+",
     measure=r"[\w.-]+",
-
-
-onstart:
-    FAILURE_NOTE.unlink(missing_ok=True)
-
-
-onsuccess:
-    if any(rules.summarise.output.summary in job.input for job in workflow.dag.targetjobs):
-        print(closing_words(RESULTS), file=sys.stderr)
-
-
-onerror:
-    if FAILURE_NOTE.exists():
-        print(f"error: {FAILURE_NOTE.read_text('utf-8')}", file=sys.stderr)
+    criterion="mesh|keywords",
 
 
 def the_plan():
@@ -67,9 +62,17 @@ def after_the_plan(wildcards):
     return []
 
 
-def all_cores_if_large(wildcards):
+def threads_if_large(wildcards):
     """Small jobs are mostly start-up, so they do better side by side than on threads."""
-    return workflow.cores if PLAN.exists() and Plan.load(PLAN).is_large else 1
+    return MANY_THREADS if PLAN.exists() and Plan.load(PLAN).is_large else 1
+
+
+def threads_for_sweep(wildcards):
+    return min(threads_if_large(wildcards), len(resolutions_of_shard(wildcards)))
+
+
+def environment_for(implementation, builtin):
+    return f"../envs/{builtin if implementation == 'builtin' else implementation}.yaml"
 
 
 def nameable(files):
@@ -82,19 +85,33 @@ def as_they_are(values):
     return lambda wildcards: values
 
 
-def all_shards(path):
-    return expand(path, shard=SHARDS, allow_missing=True)
+def all_shards(path, shards=SHARDS):
+    return expand(path, shard=shards, allow_missing=True)
+
+
+def share_for(wildcards, items):
+    shard, shards = map(int, wildcards.shard.split("-of-"))
+    return share_of(len(items), shard - 1, shards)
+
+
+def files_of_shard(wildcards):
+    share = share_for(wildcards, FILES)
+    files = FILES[share.start : share.stop]
+    return {
+        "files": list(map(str, files)),
+        "first": share.start,
+        "named": [str(file) for file in INPUTS.named if file in files],
+        "stamps": [] if IS_DEMO else stamps(files),
+    }
+
+
+def resolutions_of_shard(wildcards):
+    resolutions = the_plan().resolutions
+    return [resolutions[place] for place in share_for(wildcards, resolutions)]
 
 
 def measures_in_batch(wildcards):
     return the_plan().batches[wildcards.batch]
-
-
-def components_of_batch(wildcards):
-    sources = {
-        source for name in measures_in_batch(wildcards) for source in measure_named(name).sources
-    }
-    return [path for source in sorted(sources) for path in components(source, wildcards.selection)]
 
 
 def components(source, selection="study"):
@@ -102,16 +119,32 @@ def components(source, selection="study"):
     return [folder] if source == "links" else all_shards(folder / "{shard}")
 
 
+def components_of_batch(wildcards):
+    measures = map(measure_named, measures_in_batch(wildcards))
+    sources = sorted({source for measure in measures for source in measure.sources})
+    return [path for source in sources for path in components(source, wildcards.selection)]
+
+
 def criterion_components(wildcards):
     return components(measure_named(the_plan().criterion).family)
 
 
 def criterion_note(wildcards):
-    return WORK / f"{measure_named(the_plan().criterion).family}.txt"
+    return WORK / f"study/{measure_named(the_plan().criterion).family}.txt"
 
 
-def clusters_of_measure(wildcards):
-    return WORK / f"study/clusters/{the_plan().batch_of[wildcards.measure]}/0"
+def text_components_if_planned(wildcards):
+    is_planned = any("text" in measure_named(name).sources for name in the_plan().batch_of)
+    return components("text") if is_planned else []
+
+
+def clusters_of_batch(wildcards):
+    folder = WORK / f"study/clusters/{wildcards.batch}/{wildcards.repeat}"
+    return [folder / shard for shard in the_plan().sweep_shards]
+
+
+def scores_of_measure(wildcards):
+    return WORK / f"study/scores/{the_plan().batch_of[wildcards.measure]}/0"
 
 
 def scores_of_all_batches(wildcards):
@@ -122,10 +155,34 @@ def published_clusters(wildcards):
     return expand(RESULTS / "study/clusters/{measure}.parquet", measure=the_plan().batch_of)
 
 
-def text_components_if_planned(wildcards):
-    is_planned = any("text" in measure_named(name).sources for name in the_plan().batch_of)
-    return components("text") if is_planned else []
+def study_files():
+    """What the study publishes, but for the clusters, which the plan names."""
+    selection = [RESULTS / f"study/{name}.csv" for name in ("funnel", "excluded")]
+    rules_ = rules.fit_curves, rules.draw_figures, rules.summarise
+    return [*selection, *(file for one in rules_ for file in one.output)]
 
 
-def environment_for(implementation):
-    return "../envs/core.yaml" if implementation == "builtin" else "../envs/reference.yaml"
+def parts(wildcards=None):
+    """What this run was asked for."""
+    return ["corpus"] if set(workflow.dag_settings.targets) == {"corpus"} else ["corpus", "study"]
+
+
+def results_of_parts(wildcards):
+    corpus = [CLAIM, *rules.build_corpus.output, *rules.account_for_input.output]
+    return corpus + ([*study_files(), *published_clusters(wildcards)] if "study" in parts() else [])
+
+
+def take_custody():
+    """Lock the results folder, and clear it of all results that this run outdates."""
+    global LOCK
+    LOCK = custody.LOCK_IS_HELD in os.environ or custody.lock(RESULTS)
+    jobs = list(workflow.dag.needrun_jobs())
+    names = {job.name for job in jobs}
+    # While the plan is pending, it is not known whether the selection has to be made again.
+    sure = [job for job in jobs if job.name != "filter_publications" or "plan" not in names]
+    outdated = [file for job in sure for file in job.output if WORK not in Path(file).parents]
+    if "build_corpus" in names:
+        outdated += study_files()
+    custody.begin_run(RESULTS, map(Path, [*outdated, RESULTS / layout.RECORD]))
+    if "build_corpus" in names:
+        withdraw_clusters(RESULTS)

@@ -1,90 +1,101 @@
 # Takes MeSH headings or author keywords; gives each publication's neighbours by them.
 
 
-rule weigh_descriptors:
-    """Read or download the MeSH tree, and give each descriptor its information content."""
+rule obtain_mesh_tree:
+    """Read the MeSH tree, or download it. It runs locally, since compute nodes may be offline."""
     input:
-        headings=rules.build_corpus.output.headings,
-        tree=nameable([TREE]),
+        CLAIM,
+        nameable([TREE]),
     output:
-        information=WORK / "descriptors.parquet",
-        note=WORK / "mesh.txt",
+        tree=WORK / "mesh_tree.parquet",
+        name=WORK / "mesh_tree.txt",
     log:
-        LOGS / "weigh_descriptors.log",
+        LOGS / "obtain_mesh_tree.log",
     # A failed download should stop the run early, not after hours of other work.
     priority: 1
+    localrule: True
     conda:
-        "../envs/core.yaml"
+        "../envs/mesh_tree.yaml"
+    threads: 1
+    resources:
+        **requests_of("obtain_mesh_tree"),
     params:
         tree=as_they_are(str(TREE or SETTINGS.mesh_tree)),
         year=SETTINGS.mesh_year,
         server=SETTINGS.mesh_server,
         stamps=as_they_are(stamps([USERS_TREE])),
-        code=fingerprint("records/*", "relatedness/mesh.py"),
+        code=fingerprint("obtain_mesh_tree"),
+    message:
+        "Getting the MeSH tree"
+    script:
+        "../scripts/obtain_mesh_tree.py"
+
+
+rule weigh_descriptors:
+    """Give each publication its vector of MeSH headings, weighted by information content."""
+    input:
+        **rules.obtain_mesh_tree.output,
+        publications=rules.filter_publications.output.publications,
+        headings=rules.build_corpus.output.headings,
+    output:
+        vectors=directory(WORK / "{selection}/vectors/mesh"),
+        note=WORK / "{selection}/mesh.txt",
+    log:
+        LOGS / "weigh_descriptors/{selection}.log",
+    conda:
+        "../envs/tables.yaml"
+    threads: threads_if_large
+    resources:
+        **requests_of("weigh_descriptors"),
+    params:
+        code=fingerprint("weigh_descriptors"),
     message:
         "Weighing MeSH descriptors"
     script:
         "../scripts/weigh_descriptors.py"
 
 
-rule find_mesh_neighbours:
-    """The nearest neighbours by the cosine of MeSH vectors."""
+rule weigh_keywords:
+    """Give each publication its vector of author keywords, weighted by IDF."""
     input:
         publications=rules.filter_publications.output.publications,
-        headings=rules.build_corpus.output.headings,
-        information=rules.weigh_descriptors.output.information,
-    output:
-        components=directory(WORK / "{selection}/components/mesh/{shard}"),
-    log:
-        LOGS / "find_mesh_neighbours/{selection}.{shard}.log",
-    conda:
-        "../envs/core.yaml"
-    threads: all_cores_if_large
-    params:
-        k=SETTINGS.relatedness.neighbours,
-        code=fingerprint("relatedness/*"),
-    message:
-        "Finding neighbours by MeSH"
-    script:
-        "../scripts/find_mesh_neighbours.py"
-
-
-rule weigh_keywords:
-    """Give each author keyword one spelling and its IDF."""
-    input:
         corpus=rules.build_corpus.output.publications,
-        publications=WORK / "study/publications.parquet",
     output:
-        keywords=WORK / "keywords.parquet",
-        note=WORK / "keywords.txt",
+        vectors=directory(WORK / "{selection}/vectors/keywords"),
+        note=WORK / "{selection}/keywords.txt",
     log:
-        LOGS / "weigh_keywords.log",
+        LOGS / "weigh_keywords/{selection}.log",
     conda:
-        "../envs/core.yaml"
+        "../envs/tables.yaml"
+    threads: threads_if_large
+    resources:
+        **requests_of("weigh_keywords"),
     params:
-        code=fingerprint("relatedness/keywords.py", "terms/singular.py"),
+        code=fingerprint("weigh_keywords"),
     message:
         "Weighing author keywords"
     script:
         "../scripts/weigh_keywords.py"
 
 
-rule find_keyword_neighbours:
-    """The nearest neighbours by the cosine of author keywords."""
+rule find_criterion_neighbours:
+    """The nearest neighbours by the cosine of those vectors."""
     input:
-        publications=rules.filter_publications.output.publications,
-        keywords=rules.weigh_keywords.output.keywords,
+        vectors=WORK / "{selection}/vectors/{criterion}",
     output:
-        components=directory(WORK / "{selection}/components/keywords/{shard}"),
+        components=directory(WORK / "{selection}/components/{criterion}/{shard}"),
     log:
-        LOGS / "find_keyword_neighbours/{selection}.{shard}.log",
+        LOGS / "find_criterion_neighbours/{selection}.{criterion}.{shard}.log",
     conda:
-        "../envs/core.yaml"
-    threads: all_cores_if_large
+        "../envs/kernels.yaml"
+    threads: threads_if_large
+    resources:
+        **requests_of("find_criterion_neighbours"),
     params:
+        criterion=lambda wildcards: measure_named(wildcards.criterion).name,
         k=SETTINGS.relatedness.neighbours,
-        code=fingerprint("relatedness/*"),
+        code=fingerprint("find_criterion_neighbours"),
     message:
-        "Finding neighbours by author keywords"
+        "Finding neighbours by {params.criterion}"
     script:
-        "../scripts/find_keyword_neighbours.py"
+        "../scripts/find_criterion_neighbours.py"

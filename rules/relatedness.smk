@@ -11,9 +11,12 @@ rule find_citation_links:
     log:
         LOGS / "find_citation_links/{selection}.log",
     conda:
-        "../envs/core.yaml"
+        "../envs/tables.yaml"
+    threads: 1
+    resources:
+        **requests_of("find_citation_links"),
     params:
-        code=fingerprint("relatedness/citations.py"),
+        code=fingerprint("find_citation_links"),
     message:
         "Finding direct citations"
     script:
@@ -29,11 +32,13 @@ rule find_shared_citations:
     log:
         LOGS / "find_shared_citations/{selection}.{shard}.log",
     conda:
-        "../envs/core.yaml"
-    threads: all_cores_if_large
+        "../envs/kernels.yaml"
+    threads: threads_if_large
+    resources:
+        **requests_of("find_shared_citations"),
     params:
         k=SETTINGS.relatedness.neighbours,
-        code=fingerprint("relatedness/*"),
+        code=fingerprint("find_shared_citations"),
     message:
         "Finding neighbours by shared references and citers"
     script:
@@ -43,21 +48,23 @@ rule find_shared_citations:
 rule find_bm25_neighbours:
     """The nearest neighbours by BM25, and BM25 on the citation links."""
     input:
-        terms=all_shards(rules.extract_noun_phrases.output.terms),
+        counts=rules.count_terms.output.counts,
         citations=rules.filter_publications.output.citations,
     output:
         components=directory(WORK / "{selection}/components/text/{shard}"),
     log:
         LOGS / "find_bm25_neighbours/{selection}.{shard}.log",
     conda:
-        environment_for(SETTINGS.text.bm25)
-    threads: all_cores_if_large
+        environment_for(SETTINGS.text.bm25, "kernels")
+    threads: threads_if_large
+    resources:
+        **requests_of("find_bm25_neighbours", SETTINGS.text.bm25),
     params:
         k=SETTINGS.relatedness.neighbours,
         backend=SETTINGS.text.bm25,
         k1=SETTINGS.text.k1,
         b=SETTINGS.text.b,
-        code=fingerprint("relatedness/*"),
+        code=fingerprint("find_bm25_neighbours", SETTINGS.text.bm25),
     message:
         "Finding neighbours by BM25"
     script:
@@ -73,12 +80,14 @@ rule normalise:
     log:
         LOGS / "normalise/{selection}.{batch}.log",
     conda:
-        "../envs/core.yaml"
-    threads: all_cores_if_large
+        "../envs/kernels.yaml"
+    threads: threads_if_large
+    resources:
+        **requests_of("normalise"),
     params:
         measures=measures_in_batch,
         k=SETTINGS.relatedness.neighbours,
-        code=fingerprint("relatedness/*"),
+        code=fingerprint("normalise"),
     message:
         "Building networks: {params.measures}"
     script:

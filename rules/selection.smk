@@ -12,11 +12,15 @@ checkpoint plan:
     log:
         LOGS / "plan.log",
     conda:
-        "../envs/core.yaml"
+        "../envs/tables.yaml"
+    threads: 1
+    resources:
+        **requests_of("plan"),
     params:
         criteria=CRITERIA,
         study=SETTINGS.study.model_dump(exclude=SELECTION_KEYS),
-        code=fingerprint("study/plan*", "corpus/funnel.py", "relatedness/measures.py"),
+        shards=SETTINGS.shards,
+        code=fingerprint("plan"),
     message:
         "Planning the study"
     script:
@@ -36,13 +40,15 @@ rule filter_publications:
     log:
         LOGS / "filter_publications/{selection}.log",
     conda:
-        "../envs/core.yaml"
-    threads: all_cores_if_large
+        "../envs/tables.yaml"
+    threads: threads_if_large
+    resources:
+        **requests_of("filter_publications"),
     params:
         criteria=CRITERIA,
         needs=lambda wildcards: the_plan().needs,
         seed=SETTINGS.seed,
-        code=fingerprint("corpus/*"),
+        code=fingerprint("filter_publications"),
     message:
         "Selecting publications"
     script:

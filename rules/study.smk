@@ -1,27 +1,54 @@
 # Takes clusters and the criterion; gives the ranking, the figures and a summary.
 
-FIGURES = ["citation_measures", "text_measures", "best_measures", "relative_accuracy"]
-
 
 rule measure_accuracy:
     """The accuracy and granularity of each solution of a batch."""
     input:
-        clusters=WORK / "study/clusters/{batch}/{repeat}",
+        clusters=clusters_of_batch,
+        publications=WORK / "study/publications.parquet",
         criterion=criterion_components,
     output:
         scores=directory(WORK / "study/scores/{batch}/{repeat}"),
     log:
         LOGS / "measure_accuracy/{batch}.{repeat}.log",
     conda:
-        "../envs/core.yaml"
+        "../envs/tables.yaml"
+    threads: 1
+    resources:
+        **requests_of("measure_accuracy"),
     params:
         measures=measures_in_batch,
+        resolutions=lambda wildcards: the_plan().resolutions,
         criterion=lambda wildcards: the_plan().criterion,
-        code=fingerprint("study/evaluation.py", "relatedness/network.py"),
+        code=fingerprint("measure_accuracy"),
     message:
         "Measuring accuracy: {params.measures}"
     script:
         "../scripts/measure_accuracy.py"
+
+
+rule publish_clusters:
+    """Give each measure's clusters a place that does not depend on the split into jobs."""
+    input:
+        scores_of_measure,
+    output:
+        clusters=RESULTS / "study/clusters/{measure}.parquet",
+        mark=RESULTS / layout.PUBLISHED / "{measure}",
+    log:
+        LOGS / "publish_clusters/{measure}.log",
+    benchmark:
+        LOGS / "publish_clusters/{measure}.tsv"
+    localrule: True
+    conda:
+        "../envs/python.yaml"
+    threads: 1
+    resources:
+        **requests_of("publish_clusters"),
+    message:
+        "Saving the clusters"
+    shell:
+        "(cp {input:q}/{wildcards.measure}.parquet {output.mark:q}"
+        " && mv {output.mark:q} {output.clusters:q} && touch {output.mark:q}) 2> {log:q}"
 
 
 rule fit_curves:
@@ -35,13 +62,17 @@ rule fit_curves:
         unranked=RESULTS / "study/unranked.csv",
     log:
         LOGS / "fit_curves.log",
+    localrule: True
     conda:
-        "../envs/core.yaml"
+        "../envs/tables.yaml"
+    threads: 1
+    resources:
+        **requests_of("fit_curves"),
     params:
         measures=lambda wildcards: list(the_plan().batch_of),
         unsupported=lambda wildcards: the_plan().unsupported,
         max_granularity=SETTINGS.study.max_granularity,
-        code=fingerprint("study/curves.py"),
+        code=fingerprint("fit_curves"),
     message:
         "Ranking the measures"
     script:
@@ -55,13 +86,23 @@ rule draw_figures:
         curves=rules.fit_curves.output.curves,
         ranking=rules.fit_curves.output.ranking,
     output:
-        figures=expand(RESULTS / "figures/{name}.{format}", name=FIGURES, format=["png", "pdf"]),
+        pdfs=expand(RESULTS / "figures/{name}.pdf", name=FIGURES),
+        pngs=[
+            report(
+                RESULTS / f"figures/{name}.png", caption=f"captions/{name}.rst", category="Study"
+            )
+            for name in FIGURES
+        ],
     log:
         LOGS / "draw_figures.log",
+    localrule: True
     conda:
-        "../envs/core.yaml"
+        "../envs/figures.yaml"
+    threads: 1
+    resources:
+        **requests_of("draw_figures"),
     params:
-        code=fingerprint("study/figures.py"),
+        code=fingerprint("draw_figures"),
     message:
         "Drawing the figures"
     script:
@@ -69,7 +110,7 @@ rule draw_figures:
 
 
 rule summarise:
-    """Put the findings into words, and remove the clusters of measures no longer studied."""
+    """Put the findings into words."""
     input:
         funnel=RESULTS / "study/funnel.csv",
         ranking=rules.fit_curves.output.ranking,
@@ -77,25 +118,20 @@ rule summarise:
         publications=WORK / "study/publications.parquet",
         criterion=criterion_note,
         text=text_components_if_planned,
-        clusters=published_clusters,
     output:
-        summary=RESULTS / SUMMARY,
+        summary=RESULTS / layout.SUMMARY,
     log:
         LOGS / "summarise.log",
+    localrule: True
     conda:
-        "../envs/core.yaml"
+        "../envs/tables.yaml"
+    threads: 1
+    resources:
+        **requests_of("summarise"),
     params:
         is_synthetic=IS_DEMO,
-        code=fingerprint("study/summary.py"),
+        code=fingerprint("summarise"),
     message:
         "Writing the summary"
     script:
         "../scripts/summarise.py"
-
-
-rule study:
-    input:
-        rules.summarise.output,
-        rules.draw_figures.output,
-        rules.corpus.input,
-        RESULTS / "study/excluded.csv",

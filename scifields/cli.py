@@ -35,7 +35,9 @@ Assignments = Annotated[
         "--set", metavar="KEY=VALUE", help="One setting, such as study.years=[2013,2017]."
     ),
 ]
-Profile = Annotated[str | None, typer.Option(metavar="NAME", help="A Snakemake profile.")]
+Profile = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A Snakemake profile: slurm, or a folder.")
+]
 
 
 @app.command("study", help="Rank the relatedness measures by the accuracy of their clusters.")
@@ -97,7 +99,6 @@ def _execute(
 ) -> None:
     # Imported here, so that --help is instant.
     from scifields import config
-    from scifields.parallel import available_cores
     from scifields.workflow.launch import launch
     from scifields.workflow.progress import closing_words, showing_progress
 
@@ -109,8 +110,11 @@ def _execute(
         update={"inputs": names, "results": str(out or settings.results)}
     )
     target = command if command in ("corpus", "study") else "all"
-    with showing_progress() as on_step:
-        results = launch(settings, target, cores or available_cores(), profile, on_step)
+    try:
+        with showing_progress() as on_step:
+            results = launch(settings, target, cores, profile, on_step)
+    except KeyboardInterrupt:
+        raise UserError("Interrupted. The same command carries on from there.") from None
     print(closing_words(results, target))
 
 

@@ -1,18 +1,49 @@
-"""How every kernel is compiled."""
+"""How every kernel is compiled, and where it is cached."""
 
+import atexit
+import shutil
+import tempfile
 from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
 from typing import TypeVar, cast
 
-from numba import njit
+import numba
+from numba.core.codegen import get_host_cpu_features
+from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable)
 
 
 def kernel(function: Function) -> Function:
     """Cached, free of the GIL, and without fastmath, so that ties fall the same way everywhere."""
-    return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+    callers = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(_cache_folder(callers))
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    finally:
+        numba.config.CACHE_DIR = callers
 
 
 def step(function: Function) -> Function:
     """A part of a kernel's inner loop. Inlining it avoids counting references to its arrays."""
-    return cast(Function, njit(forceinline=True, error_model="numpy")(function))
+    return cast(Function, numba.njit(forceinline=True, error_model="numpy")(function))
+
+
+@cache
+def _cache_folder(chosen: str) -> Path:
+    """Outside the installation, which may be read-only, and apart for each processor and version.
+
+    Numba replaces each file atomically, but an index and its data separately. Jobs that race in
+    one such folder write the same things, so no order of their writes can mix them up.
+    """
+    target = sha256(f"{numba.__version__} {get_host_cpu_features()}".encode()).hexdigest()[:12]
+    folder = Path(chosen or user_cache_path("scifields"), f"kernels-{target}")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:  # compute nodes can have no home to write to
+        folder = Path(tempfile.mkdtemp(prefix="scifields-"))
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder

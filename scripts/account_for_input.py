@@ -1,6 +1,7 @@
+from scifields.workflow.job import running
+
 from scifields.corpus.account import write_account
 from scifields.corpus.build import Corpus
-from scifields.workflow.job import running
 
 with running(snakemake) as job:
     corpus = Corpus(*(getattr(job.input, name) for name in Corpus._fields))

@@ -1,11 +1,12 @@
-from scifields.clustering.sweep import write_clusters
 from scifields.workflow.job import running
+
+from scifields.clustering.sweep import write_clusters
 
 with running(snakemake) as job:
     write_clusters(
         job.params.measures,
         job.input.networks,
-        job.input.publications,
+        job.params.publications,
         job.output.clusters,
         job.params.resolutions,
         job.params.optimiser,

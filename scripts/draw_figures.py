@@ -1,8 +1,9 @@
+from scifields.workflow.job import running
+
 import polars as pl
 
 from scifields.study.figures import write_figures
-from scifields.workflow.job import running
 
 with running(snakemake) as job:
     tables = {name: pl.read_csv(path, glob=False) for name, path in vars(job.input).items()}
-    write_figures(**tables, paths=job.output.figures)
+    write_figures(**tables, paths=[*job.output.pngs, *job.output.pdfs])

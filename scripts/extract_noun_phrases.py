@@ -1,5 +1,6 @@
-from scifields.terms.counts import write_term_counts
 from scifields.workflow.job import running
+
+from scifields.terms.counts import write_term_counts
 
 with running(snakemake) as job:
     write_term_counts(

@@ -1,6 +1,7 @@
+from scifields.workflow.job import running
+
 from scifields.corpus.funnel import Criteria, Funnel, Needs
 from scifields.corpus.selection import write_selection
-from scifields.workflow.job import running
 
 with running(snakemake) as job:
     tables = job.input.publications, job.input.citations, job.input.headings

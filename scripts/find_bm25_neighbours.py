@@ -1,12 +1,13 @@
+from scifields.workflow.job import running
+
+from scifields import matrices
 from scifields.relatedness.citations import Citations
 from scifields.relatedness.search import Search, search_text
-from scifields.terms.counts import scan_term_counts
-from scifields.workflow.job import running
 
 with running(snakemake) as job:
     search_text(
         Search(job.output.components, job.params.k, job.shard, job.shards, job.threads),
-        scan_term_counts(job.input.terms),
+        matrices.load(job.input.counts),
         Citations.load(job.input.citations),
         job.params.backend,
         job.params.k1,

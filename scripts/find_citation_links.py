@@ -1,6 +1,7 @@
+from scifields.workflow.job import running
+
 from scifields import matrices
 from scifields.relatedness.citations import Citations, direct_links, extended_links
-from scifields.workflow.job import running
 
 with running(snakemake) as job:
     citations = Citations.load(job.input.citations)

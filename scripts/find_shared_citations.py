@@ -1,6 +1,7 @@
+from scifields.workflow.job import running
+
 from scifields.relatedness.citations import Citations
 from scifields.relatedness.search import Search, search_shared_citations
-from scifields.workflow.job import running
 
 with running(snakemake) as job:
     search = Search(job.output.components, job.params.k, job.shard, job.shards, job.threads)

@@ -1,7 +1,8 @@
+from scifields.workflow.job import running
+
 from scifields.results import write_csv
 from scifields.study.curves import curves_of, rank, sample_curves
 from scifields.study.evaluation import read_solutions
-from scifields.workflow.job import running
 
 with running(snakemake) as job:
     solutions = read_solutions(job.input.scores, job.params.measures)

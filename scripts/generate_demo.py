@@ -1,6 +1,7 @@
+from scifields.workflow.job import running
+
 from scifields.synthetic.pubmed_xml import write_synthetic_corpus
 from scifields.synthetic.subjects import subject_tree
-from scifields.workflow.job import running
 
 with running(snakemake) as job:
     write_synthetic_corpus(job.output.records, job.params.publications, job.params.seed)

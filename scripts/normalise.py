@@ -1,5 +1,6 @@
-from scifields.relatedness.components import Components, write_networks
 from scifields.workflow.job import running
+
+from scifields.relatedness.components import Components, write_networks
 
 with running(snakemake) as job:
     components = Components(job.input.components, job.params.k, job.threads)

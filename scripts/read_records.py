@@ -1,7 +1,11 @@
-from scifields.records.store import store_records
+import json
+
 from scifields.workflow.job import running
 
+from scifields.records.store import store_records
+from scifields.workflow.record import checksums
+
 with running(snakemake) as job:
-    store_records(
-        job.params.files, job.output.records, job.params.named, job.shard, job.shards, job.threads
-    )
+    share = job.params.share
+    store_records(share["files"], job.output.records, share["named"], share["first"], job.threads)
+    job.output.checksums.write_text(json.dumps(checksums(share["files"])))

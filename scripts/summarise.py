@@ -1,8 +1,9 @@
+from scifields.workflow.job import running
+
 import polars as pl
 
-from scifields.relatedness.components import load_component
-from scifields.study.summary import remove_stale_clusters, summarise
-from scifields.workflow.job import running
+from scifields.matrices import load_named
+from scifields.study.summary import summarise
 
 with running(snakemake) as job:
     summary = summarise(
@@ -13,8 +14,7 @@ with running(snakemake) as job:
             job.input.publications, columns=["machine_indexed"], glob=False
         ).to_series(),
         job.input.criterion.read_text("utf-8"),
-        load_component(job.input.text, "BM25") if job.input.text else None,
+        load_named(job.input.text, "BM25") if job.input.text else None,
         job.params.is_synthetic,
     )
     job.output.summary.write_text(summary, "utf-8")
-    remove_stale_clusters(job.input.clusters)

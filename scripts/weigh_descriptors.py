@@ -1,11 +1,14 @@
-import polars as pl
-
-from scifields.records.mesh_download import obtain_mesh_tree
-from scifields.relatedness.mesh import describe_tree, information_content
 from scifields.workflow.job import running
 
+import polars as pl
+
+from scifields import matrices
+from scifields.relatedness.mesh import describe_tree, information_content, unit_vectors
+
 with running(snakemake) as job:
-    tree, name = obtain_mesh_tree(job.params.tree, job.params.year, job.params.server)
-    information = information_content(pl.scan_parquet(job.input.headings, glob=False), tree)
-    job.output.note.write_text(describe_tree(name, information), "utf-8")
-    information.write_parquet(job.output.information)
+    headings = pl.scan_parquet(job.input.headings, glob=False)
+    focal = pl.read_parquet(job.input.publications, columns=["publication", "id"], glob=False)
+    information = information_content(headings, pl.read_parquet(job.input.tree, glob=False))
+    note = describe_tree(job.input.name.read_text("utf-8") or None, information)
+    job.output.note.write_text(note, "utf-8")
+    matrices.save(unit_vectors(headings, information, focal), job.output.vectors)

@@ -1,10 +1,13 @@
-import polars as pl
-
-from scifields.relatedness.keywords import describe_keywords, weighted_keywords
 from scifields.workflow.job import running
 
+import polars as pl
+
+from scifields import matrices
+from scifields.relatedness.keywords import describe_keywords, keyword_vectors, weighted_keywords
+
 with running(snakemake) as job:
+    focal = pl.scan_parquet(job.input.publications, glob=False)
     keywords = weighted_keywords(pl.scan_parquet(job.input.corpus, glob=False))
-    note = describe_keywords(keywords, pl.scan_parquet(job.input.publications, glob=False))
-    job.output.note.write_text(note, "utf-8")
-    keywords.write_parquet(job.output.keywords)
+    job.output.note.write_text(describe_keywords(keywords, focal), "utf-8")
+    vectors = keyword_vectors(keywords, focal.select("publication", "id").collect())
+    matrices.save(vectors, job.output.vectors)

@@ -10,6 +10,7 @@ from filelock import FileLock
 from pytest import approx
 
 from scifields.synthetic.pubmed_xml import write_synthetic_corpus
+from tests.same_results import assert_same_results
 from tests.support import article, command, pubmed, settings, succeed
 
 MEASURES = 10
@@ -67,14 +68,7 @@ def test_results_do_not_depend_on_cores_shards_or_the_order_of_records(study, tm
     succeed(
         "study", tmp_path, "--out", tmp_path / "out", "--cores", 1, *OFFLINE, *settings(shards=2)
     )
-    files = [*study[0].glob("study/*.csv"), *study[0].glob("figures/*")]
-    for file in files:
-        assert (tmp_path / "out" / file.relative_to(study[0])).read_bytes() == file.read_bytes(), (
-            file
-        )
-    for file in [*study[0].glob("study/clusters/*"), *study[0].glob("corpus/*.parquet")]:
-        other = pl.read_parquet(tmp_path / "out" / file.relative_to(study[0]))
-        assert other.equals(pl.read_parquet(file, glob=False)), file
+    assert_same_results(study[0], tmp_path / "out")
 
 
 def test_corpus_stops_after_the_corpus_and_applies_files_by_name(tmp_path):

@@ -8,7 +8,7 @@ from scifields.study.planning import fitting_resolutions, make_plan
 MEASURES = ["DC", "EDC", "BM25", "DC-BM25-50"]
 
 
-def plan(count=300, abstracts=None, linked=None, mesh=None, keywords=0, criterion="auto"):
+def plan(count=300, abstracts=None, linked=None, mesh=None, keywords=0, criterion="auto", shards=1):
     """Each number says how many of the first publications have that."""
     number = pl.int_range(count)
     publications = pl.select(
@@ -22,7 +22,7 @@ def plan(count=300, abstracts=None, linked=None, mesh=None, keywords=0, criterio
     citations = publications[:linked].select(citing="id", cited=pl.col("id").shift())
     tables = publications, citations, publications[:mesh]
     funnel = Funnel(*(table.lazy() for table in tables), Criteria(types=["article"]))
-    return make_plan(funnel, MEASURES, criterion, "auto", 0.05)
+    return make_plan(funnel, MEASURES, criterion, "auto", 0.05, shards)
 
 
 @pytest.mark.parametrize("publications", [100, 3_000, 3_000_000])
@@ -68,3 +68,8 @@ def test_without_abstracts_only_citations_are_studied():
 def test_a_corpus_that_the_funnel_empties_is_told_where():
     with pytest.raises(UserError, match="300 with a citation link; 3 with MeSH"):
         plan(mesh=3)
+
+
+def test_a_fine_split_has_a_job_for_each_measure_and_resolution():
+    found = plan(shards=50)
+    assert (len(found.batches), len(found.sweep_shards)) == (len(MEASURES) + 1, 11)

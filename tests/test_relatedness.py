@@ -27,12 +27,10 @@ def components_of(folder, links, focal, counts, k=20, backend="builtin", shards=
     citations = number_citations(table, pl.Series(focal))
     matrices.save(direct_links(citations), folder / "DC")
     matrices.save(extended_links(citations), folder / "EDC")
-    rows, terms = np.nonzero(counts)
-    terms = pl.LazyFrame({"publication": rows, "term": terms, "count": counts[rows, terms]})
     searches = [Search(folder / str(shard), k, shard, shards) for shard in range(shards)]
     for search in searches:
         search_shared_citations(search, citations)
-        search_text(search, terms, citations, backend, 2, 0.75)
+        search_text(search, Matrix(counts.astype(np.float32)), citations, backend, 2, 0.75)
     return Components([folder, *(search.folder for search in searches)], k)
 
 

@@ -8,12 +8,15 @@ import yaml
 
 from tests.support import ROOT, command, succeed
 
-AFTER_THE_SCORES = {"fit_curves", "draw_figures", "summarise"}
+RESULTS = "my résults [1]"
+AFTER_THE_SCORES = {"fit_curves", "draw_figures", "summarise", "record_run"}
 
 
 def snakemake(folder, *arguments, run=succeed, **config):
-    """Run the demo, and return the logs of the jobs that ran, such as cluster/study.text.0."""
-    (folder / "mine.yaml").write_text(yaml.safe_dump({"demo": {"publications": 400}, **config}))
+    """Run the demo, and return the logs of the jobs that ran, such as cluster/study.text.0.1-of-1."""
+    (folder / "mine.yaml").write_text(
+        yaml.safe_dump({"demo": {"publications": 400}, "results": RESULTS, **config})
+    )
     options = ["--snakefile", ROOT / "Snakefile", "--configfile", "mine.yaml", "--cores", 2]
     before = logs(folder)
     finished = run(*options, *arguments, module="snakemake", cwd=folder)
@@ -21,12 +24,12 @@ def snakemake(folder, *arguments, run=succeed, **config):
 
 
 def logs(folder):
-    root = folder / "results/logs"
+    root = folder / RESULTS / "logs"
     return {str(log.relative_to(root))[:-4]: log.stat().st_mtime_ns for log in root.rglob("*.log")}
 
 
 def from_clusters_on(batch, *measures):
-    steps = {f"cluster/study.{batch}.0", f"measure_accuracy/{batch}.0", *AFTER_THE_SCORES}
+    steps = {f"cluster/study.{batch}.0.1-of-1", f"measure_accuracy/{batch}.0", *AFTER_THE_SCORES}
     return steps | {f"publish_clusters/{measure}" for measure in measures}
 
 
@@ -61,7 +64,7 @@ def test_forcing_a_rule_reruns_only_what_follows_from_it(demo):
 
 
 def test_other_measures_rerun_only_their_family_and_leave_no_stale_clusters(demo):
-    clusters = demo / "results/study/clusters"
+    clusters = demo / RESULTS / "study/clusters"
     (clusters / "mine.parquet").touch()
     _, jobs = snakemake(demo, study={"measures": ["DC", "EDC", "DC-BM25-10"]})
     assert jobs == {"plan", "normalise/study.text"} | from_clusters_on("text", "DC-BM25-10")
@@ -73,3 +76,11 @@ def test_a_misspelt_key_is_one_line(tmp_path):
     assert run.returncode != 0
     assert run.stderr.splitlines()[-1] == "error: There is no setting shard. Did you mean shards?"
     assert "Traceback" not in run.stderr
+
+
+def test_the_report_shows_the_figures_with_their_captions(demo):
+    snakemake(demo, "--report", "report.html")
+    page = (demo / "report.html").read_text()
+    for caption in set((ROOT / "rules/captions").iterdir()):
+        assert caption.read_text()[-35:].strip() in page
+    assert page.count("data:image/png") >= 4

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from scifields import UserError, noun_phrases
 from scifields.terms import linear_tagger
 from scifields.terms.classes import ADJECTIVE, NOUN, OTHER, PLURAL, classes_from_tokens
-from scifields.terms.counts import scan_term_counts, write_term_counts
+from scifields.terms.counts import write_term_counts
+from scifields.terms.matrix import scan_term_counts
 from scifields.terms.phrases import phrase_spans
 from scifields.terms.singular import singular
 from scifields.terms.words import split_words

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 
 from scifields import matrices
 from scifields.clustering.optimisers import OPTIMISERS, Labels, by_size
@@ -35,7 +34,7 @@ def sweep(
 def write_clusters(
     measures: Iterable[str],
     networks: Path,
-    publications: Path,
+    focal: int,
     folder: Path,
     resolutions: Sequence[float],
     optimiser: str,
@@ -43,11 +42,9 @@ def write_clusters(
     seed: int,
     threads: int,
 ) -> None:
-    """Write a table for each measure: `id`, and the clusters at each resolution."""
-    ids = pl.read_parquet(publications, columns=["id"], glob=False)
+    """Write an array for each measure, with a row of clusters for each resolution."""
     folder.mkdir(parents=True, exist_ok=True)
     for measure in measures:
         network = matrices.load(networks / measure)
-        solutions = sweep(network, len(ids), resolutions, optimiser, iterations, seed, threads)
-        columns = map(pl.Series, map(str, resolutions), solutions)
-        ids.with_columns(columns).write_parquet(folder / f"{measure}.parquet")
+        solutions = sweep(network, focal, resolutions, optimiser, iterations, seed, threads)
+        np.save(folder / f"{measure}.npy", solutions)

@@ -2,29 +2,12 @@
 
 import polars as pl
 
-from scifields.records.cleaning import clean_doi
+from scifields.records.cleaning import clean_doi, folded
 from scifields.records.scopus import FULL_NAME, NAME_WITH_INITIALS, YEAR
 
 # Web of Science cut old surnames short, and databases differ on compound ones.
 SURNAME_LETTERS = 5
 PARTICLE = r"(?:van|von|de[nlr]?|della|d[aiou]s?|l[ae]|[ae]l|te[nr]|mc|mac|st)[ .'-]+"
-UNFOLDED = {
-    "ß": "ss",
-    "ø": "o",
-    "æ": "ae",
-    "œ": "oe",
-    "ł": "l",
-    "đ": "d",
-    "ð": "d",
-    "þ": "th",
-    "ı": "i",
-}
-
-
-def folded(text: pl.Expr) -> pl.Expr:
-    """In lower case and without accents."""
-    plain = text.str.to_lowercase().str.normalize("NFKD").str.replace_all(r"\p{M}", "")
-    return plain.str.replace_many({**UNFOLDED, " & ": " and "})
 
 
 def squashed(text: pl.Expr) -> pl.Expr:

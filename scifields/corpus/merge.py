@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from scifields.corpus.descriptions import folded, plain_number, squashed
+from scifields.corpus.descriptions import plain_number, squashed
 from scifields.corpus.ids import KINDS, ids_in, work_id
 from scifields.errors import UserError
+from scifields.records.cleaning import folded
 from scifields.records.formats import SOURCES
 
 DATABASE_IDS = ("wos", "scopus", "openalex", "pmid")

@@ -28,6 +28,24 @@ INLINE_TAG = (
 )
 ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&nbsp;": " "}
 
+UNFOLDED = {
+    "ß": "ss",
+    "ø": "o",
+    "æ": "ae",
+    "œ": "oe",
+    "ł": "l",
+    "đ": "d",
+    "ð": "d",
+    "þ": "th",
+    "ı": "i",
+}
+
+
+def folded(text: pl.Expr) -> pl.Expr:
+    """In lower case and without accents."""
+    plain = text.str.to_lowercase().str.normalize("NFKD").str.replace_all(r"\p{M}", "")
+    return plain.str.replace_many({**UNFOLDED, " & ": " and "})
+
 
 def clean_text(text: pl.Expr) -> pl.Expr:
     """Text with plain spaces and none around it; null if nothing is left."""

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import polars as pl
 
 from scifields.errors import UserError
-from scifields.parallel import share_of
 from scifields.records.files import File
 from scifields.records.formats import SOURCES, Format, format_of
 from scifields.records.schema import Batch
@@ -37,20 +36,22 @@ class Input(NamedTuple):
 
 
 def store_records(
-    paths: Sequence[Path],
+    paths: Sequence[str | Path],
     folder: Path,
-    named: Collection[Path] = (),
-    shard: int = 0,
-    shards: int = 1,
+    named: Collection[str | Path] = (),
+    first: int = 0,
     threads: int = 1,
 ) -> None:
-    """Read this shard's share of `paths`, which are in the order in which they apply.
+    """Read `paths`, which stand from place `first` on in the order in which files apply.
 
     The user `named` some of them, and those are never skipped.
     """
     # Recognise all files first, so that an unknown one stops the run before the long part.
-    share = share_of(len(paths), shard, shards)
-    inputs = [one for at in share for one in _inputs(at, paths[at], paths[at] in named)]
+    inputs = [
+        one
+        for at, path in enumerate(paths, first)
+        for one in _inputs(at, Path(path), path in named)
+    ]
     account: list[tuple[object, ...]] = []
     batches = (batch for one in inputs for batch in _keyed_batches(one, threads, account))
     folder.mkdir(parents=True, exist_ok=True)

@@ -9,6 +9,7 @@ from scifields import matrices
 from scifields.matrices import Matrix
 from scifields.relatedness.measures import measure_named
 from scifields.relatedness.network import normalise, symmetrise
+from scifields.relatedness.top_k import top_k
 
 ON_LINKS = "{}-on-links"
 
@@ -20,7 +21,7 @@ class Components:
         self.folders, self.k, self.threads = folders, k, threads
 
     def matrix(self, name: str) -> Matrix:
-        return load_component(self.folders, name)
+        return matrices.load_named(self.folders, name)
 
     def with_direct_citations(self, name: str, alpha: float) -> Matrix:
         """The top k of α·DC + a component.
@@ -28,14 +29,8 @@ class Components:
         A pair without a link that is outside the component's top k has k pairs ahead of it in
         the sum too. So only that top k and the links need a look.
         """
-        from scifields.relatedness.top_k import top_k  # Numba loads slowly, and only hybrids cut
-
         linked = np.float32(alpha) * self.matrix("DC") + self.matrix(ON_LINKS.format(name))
         return top_k(linked.maximum(self.matrix(name)), self.k, threads=self.threads)
-
-
-def load_component(folders: Iterable[Path], name: str) -> Matrix:
-    return matrices.load(*(folder / name for folder in folders if (folder / name).exists()))
 
 
 def write_networks(measures: Iterable[str], components: Components, folder: Path) -> None:

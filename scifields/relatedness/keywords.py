@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from scifields.corpus.descriptions import folded
 from scifields.matrices import Matrix, from_entries, to_unit_length
+from scifields.records.cleaning import folded
 from scifields.terms.singular import singular
 
 

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import NamedTuple
 
-import polars as pl
 from scipy import sparse
 
 from scifields import matrices
@@ -47,10 +46,9 @@ def search_shared_citations(search: Search, citations: Citations) -> None:
 
 
 def search_text(
-    search: Search, terms: pl.LazyFrame, citations: Citations, backend: str, k1: float, b: float
+    search: Search, counts: Matrix, citations: Citations, backend: str, k1: float, b: float
 ) -> None:
     links = direct_links(citations)
-    counts = count_matrix(terms, links.shape[0])
     if backend == "builtin":
         search.store("BM25", *bm25.bm25_factors(counts, k1, b), links)
         return
@@ -60,16 +58,6 @@ def search_text(
     ]
     for name, some in zip(["BM25", ON_LINKS.format("BM25")], zip(*parts, strict=True), strict=True):
         matrices.save(sparse.vstack(some), search.folder / name)
-
-
-def count_matrix(terms: pl.LazyFrame, publications: int) -> Matrix:
-    """Publications by terms. Terms are in alphabetical order, so that sums are in one order."""
-    vocabulary = terms.select("term").unique().sort("term").collect(engine="streaming")
-    entries = terms.join(vocabulary.with_row_index("column").lazy(), on="term")
-    rows, columns, counts = entries.select("publication", "column", "count").collect(
-        engine="streaming"
-    )
-    return matrices.from_entries(rows, columns, counts, (publications, len(vocabulary)))
 
 
 def _block(matrix: Matrix, rows: range) -> Matrix:

@@ -1,6 +1,6 @@
 """The accuracy and granularity of a clustering."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -25,12 +25,23 @@ def accuracy_terms(criterion: Matrix, clusters: Labels) -> NDArray[np.float64]:
     return row_sums(with_values(criterion, criterion.data * is_within))
 
 
-def write_scores(measures: Iterable[str], clusters: Path, criterion: Matrix, folder: Path) -> None:
-    """Write a row for each solution, and for each measure the terms of its accuracy sums."""
+def write_scores(
+    measures: Iterable[str],
+    clusters: Sequence[Path],
+    resolutions: Sequence[float],
+    ids: pl.DataFrame,
+    criterion: Matrix,
+    folder: Path,
+) -> None:
+    """Gather the shards of a sweep, and write a row for each solution. For each measure, also
+    write the table of its clusters and the terms of its accuracy sums.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     rows = []
     for measure in measures:
-        solutions = pl.read_parquet(clusters / f"{measure}.parquet", glob=False).drop("id")
+        labels = np.concatenate([np.load(shard / f"{measure}.npy") for shard in clusters])
+        solutions = pl.DataFrame(list(map(pl.Series, map(str, resolutions), labels)))
+        ids.hstack(solutions).write_parquet(folder / f"{measure}.parquet")
         terms = [accuracy_terms(criterion, solution.to_numpy()) for solution in solutions]
         np.save(folder / f"{measure}.npy", np.array(terms, np.float32))
         rows += [

@@ -8,12 +8,17 @@ from typing import NamedTuple
 LARGE_CORPUS = 20_000
 
 
+def shard_names(count: int) -> list[str]:
+    return [f"{shard}-of-{count}" for shard in range(1, count + 1)]
+
+
 class Plan(NamedTuple):
     publications: int
     needs: dict  # the fields of the funnel's `Needs`
     unsupported: dict[str, str]  # the measures that the input cannot support, and why
     resolutions: list[float]
     batches: dict[str, list[str]]  # the measures that share a job; the criterion is the last
+    sweep_shards: list[str]  # the jobs that share a batch's resolutions
 
     @property
     def criterion(self) -> str:

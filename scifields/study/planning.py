@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from scifields.corpus.funnel import Funnel, Needs
 from scifields.errors import UserError
 from scifields.relatedness.measures import KEYWORDS, MESH, measure_named
-from scifields.study.plan import Plan
+from scifields.study.plan import Plan, shard_names
 
 FEWEST_PUBLICATIONS = 100
 RESOLUTIONS = 11
@@ -17,15 +17,23 @@ def make_plan(
     criterion: str,
     resolutions: list[float] | str,
     max_granularity: float,
+    shards: int = 1,
 ) -> Plan:
     needs, publications = _fullest_study(funnel, measures, criterion)
     unsupported = {name: reason for name in measures if (reason := _lack(name, needs))}
     if isinstance(resolutions, str):
         resolutions = fitting_resolutions(publications, max_granularity)
-    plan = Plan(publications, needs._asdict(), unsupported, resolutions, {})
+    plan = Plan(
+        publications,
+        needs._asdict(),
+        unsupported,
+        resolutions,
+        {},
+        shard_names(min(shards, len(resolutions))),
+    )
     for name in [*measures, needs.criterion]:
         if name not in unsupported:
-            batch = name if plan.is_large else measure_named(name).family
+            batch = name if plan.is_large or shards > 1 else measure_named(name).family
             plan.batches.setdefault(batch, []).append(name)
     return plan
 

@@ -1,14 +1,10 @@
 """The study's findings in plain text."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
 
 import polars as pl
 
-from scifields.errors import UserError
 from scifields.matrices import Matrix
-from scifields.relatedness.measures import measure_named
 from scifields.results import bullets
 
 
@@ -59,11 +55,3 @@ def _ranking(ranking: pl.DataFrame) -> Iterator[str]:
     yield f"{'':>4}  {'measure':<16}{'even grid':>10}{'log grid':>10}"
     for place, (measure, even, log, *_) in enumerate(ranking.iter_rows(), 1):
         yield f"{place:>4}  {measure:<16}{even:>10.3f}{log:>10.3f}"
-
-
-def remove_stale_clusters(current: list[Path]) -> None:
-    """Remove the files that an earlier run wrote for measures that are no longer studied."""
-    for path in set(current[0].parent.glob("*.parquet")) - set(current):
-        with suppress(UserError):  # any other name is the user's own file
-            if measure_named(path.stem).name == path.stem:
-                path.unlink()

@@ -1,6 +1,5 @@
 """How often each term occurs in each publication."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 import polars as pl
@@ -32,9 +31,3 @@ def write_term_counts(
         counts.write_parquet(folder / f"{block.start:010}.parquet", compression="lz4")
 
     list(threaded_map(write, blocks(rows, BLOCK_SIZE // 2), usable_threads(tagger, threads)))
-
-
-def scan_term_counts(folders: Iterable[Path]) -> pl.LazyFrame:
-    """The rows (`publication`, `term`, `count`) of all shards."""
-    parts = [part for folder in folders for part in sorted(folder.glob("*.parquet"))]
-    return pl.scan_parquet(parts, glob=False)

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from scifields.config import Config
 from scifields.errors import UserError
 from scifields.records.strays import is_stray_name
+from scifields.workflow.layout import LOCK
 
-RESULTS_MARKS = ("work/run.lock", "work/records", "corpus/dropped.csv")
+RESULTS_MARKS = (LOCK, Path("corpus/dropped.csv"))
 
 
 class Inputs(NamedTuple):

@@ -1,16 +1,31 @@
-"""What every script does around its work: paths, threads, the log and errors."""
+"""What every script does around its work: paths, threads, whole outputs, the log and errors.
+
+Scripts import this first.
+"""
 
 import os
+import resource
+import shutil
 import sys
+import tempfile
+import time
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple, NoReturn
 
 from scifields.errors import UserError
-from scifields.workflow.layout import FAILURE
+from scifields.parallel import available_cores
+from scifields.workflow.layout import CURRENT_RUN, FAILURE, UNFINISHED
+
+STARTED = time.monotonic()
+
+# In a conda job Snakemake appends the host's packages, where it finds itself and scifields. Now
+# that both are imported those go, or they would stand in for what the environment lacks.
+if Path(sys.prefix).with_suffix(".env_setup_done").exists():
+    sys.path[:] = [entry for entry in sys.path if Path(entry).is_relative_to(sys.prefix)]
 
 
 class Job(NamedTuple):
@@ -20,46 +35,91 @@ class Job(NamedTuple):
     threads: int
     shard: int
     shards: int
+    results: Path
 
 
 @contextmanager
 def running(snakemake: Any) -> Iterator[Job]:  # noqa: ANN401
-    os.environ["POLARS_MAX_THREADS"] = str(snakemake.threads)
-    log = Path(snakemake.log[0])
+    """The job writes its outputs elsewhere, and they are moved into place once all are whole."""
+    threads = min(snakemake.threads, available_cores())
+    os.environ["POLARS_MAX_THREADS"] = str(threads)
+    results, log = Path(snakemake.config["results"]).expanduser(), Path(snakemake.log[0])
     shard, shards = map(int, snakemake.wildcards.get("shard", "1-of-1").split("-of-"))
-    job = Job(
-        _paths(snakemake.input),
-        _paths(snakemake.output),
-        SimpleNamespace(**snakemake.params),
-        snakemake.threads,
-        shard - 1,
-        shards,
-    )
+    run = _current_run(results)
 
     def fail(message: str) -> NoReturn:
+        if _current_run(results) == run:
+            (results / FAILURE).write_text(message, "utf-8")
         print(f"error: {message}")
-        Path(snakemake.config["results"], FAILURE).expanduser().write_text(message, "utf-8")
         sys.exit(1)
 
+    (results / UNFINISHED).mkdir(parents=True, exist_ok=True)
     with (
-        log.open("w", encoding="utf-8") as stream,
+        log.open("w", encoding="utf-8", buffering=1) as stream,
         redirect_stdout(stream),
         redirect_stderr(stream),
+        tempfile.TemporaryDirectory(
+            dir=results / UNFINISHED, ignore_cleanup_errors=True
+        ) as scratch,
     ):
+        print(f"Python: {sys.prefix}")
+        if job_id := os.environ.get("SLURM_JOB_ID"):
+            print(f"SLURM job {job_id}")
+        drafts = {
+            path: Path(scratch, str(at), Path(path).name)
+            for at, path in enumerate(snakemake.output)
+        }
         try:
-            yield job
+            for draft in drafts.values():
+                draft.parent.mkdir()
+            inputs, outputs = _paths(snakemake.input, {}), _paths(snakemake.output, drafts)
+            yield Job(
+                inputs,
+                outputs,
+                SimpleNamespace(**snakemake.params),
+                threads,
+                shard - 1,
+                shards,
+                results,
+            )
+            if _current_run(results) != run:
+                raise UserError("The run that started this job was killed, and another took over.")
+            for path, draft in drafts.items():
+                draft.replace(path)
         except UserError as error:
             fail(str(error))
         except Exception as error:
+            shutil.rmtree(scratch, ignore_errors=True)  # on a full disk, makes room for the message
             traceback.print_exc()
             cause = traceback.format_exception_only(error)[0].splitlines()[0]
-            fail(f"The step {snakemake.rule} failed ({cause}). The details are in {log.resolve()}.")
+            fail(
+                f"The step {snakemake.rule} failed ({cause}). The details are in {log.resolve()}. "
+                "The same command carries on from there."
+            )
+        finally:
+            with suppress(OSError):
+                _record_usage(log.with_suffix(".tsv"), threads)
 
 
-def _paths(files: Any) -> SimpleNamespace:  # noqa: ANN401
+def _current_run(results: Path) -> str | None:
+    return (results / CURRENT_RUN).read_text() if (results / CURRENT_RUN).exists() else None
+
+
+def _paths(files: Any, drafts: dict[str, Path]) -> SimpleNamespace:  # noqa: ANN401
+    def place(file: str) -> Path:
+        return drafts.get(file, Path(file))
+
     return SimpleNamespace(
         **{
-            name: Path(value) if isinstance(value, str) else list(map(Path, value))
+            name: place(value) if isinstance(value, str) else list(map(place, value))
             for name, value in files.items()
         }
     )
+
+
+def _record_usage(path: Path, threads: int) -> None:
+    """With the column names of Snakemake's benchmarks, which only sample and so miss peaks."""
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    mebibytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    values = time.monotonic() - STARTED, usage.ru_utime + usage.ru_stime, mebibytes, threads
+    path.write_text("s\tcpu_time\tmax_rss\tthreads\n{:.2f}\t{:.2f}\t{:.0f}\t{}\n".format(*values))

@@ -1,84 +1,108 @@
 """Run the Snakefile on a results folder, and pass on its progress."""
 
+import os
 import re
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import yaml
-from filelock import FileLock, Timeout
 
 from scifields.config import Config, assign
 from scifields.errors import UserError
+from scifields.workflow import custody
 from scifields.workflow.inputs import find_inputs
 from scifields.workflow.layout import FAILURE, PIPELINE
 
 JOB_STARTED = re.compile(r"Job \d+: (.+)")
-FAULT = re.compile(r"^\w*(?:Error|Exception)\b.*\n.*", re.MULTILINE)
+FAULT = re.compile(r"^error: (.*)|^(\w*(?:Error|Exception)\b.*\n.*)", re.MULTILINE)
 
 
 def launch(
-    config: Config, target: str, cores: int, profile: str | None, on_step: Callable[[str], None]
+    config: Config,
+    target: str,
+    cores: int | None,
+    profile: str | None,
+    on_step: Callable[[str], None],
 ) -> Path:
     """Make `target`, telling `on_step` of each job that starts. Returns the results folder."""
     find_inputs(config)  # a wrong path is refused before anything is written
     results = Path(config.results).expanduser()
+    settings, log = results.resolve() / "work/config.yaml", results / "logs/snakemake.log"
     try:
-        for folder in ("work", "logs"):
-            (results / folder).mkdir(parents=True, exist_ok=True)
+        for file in (settings, log):
+            file.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise UserError(
             f"The results folder {results} cannot be made: {error.strerror}. Choose another --out."
         ) from error
+    arguments = [
+        *(target, "--snakefile", str(PIPELINE / "Snakefile"), "--configfile", str(settings)),
+        *("--directory", str(results.resolve()), "--nolock", "--rerun-incomplete", "--nocolor"),
+        *("--scheduler", "greedy"),
+        *(("--cores", str(cores or "all")) if cores or not profile else ()),
+        *(("--profile", _profile_named(profile)) if profile else ()),
+        # What the user sets outranks what a profile does.
+        *(("--config", f"shards={config.shards}") if "shards" in config.model_fields_set else ()),
+    ]
+    lock = custody.lock(results)
     try:
-        # The system frees this lock when a run dies, which Snakemake's own lock outlives.
-        with FileLock(results / "work/run.lock", blocking=False):
-            _run_snakemake(config, results.resolve(), target, cores, profile, on_step)
-    except Timeout as error:
-        raise UserError(
-            f"Another run is writing to {results}. Wait for it, or choose another --out."
-        ) from error
+        settings.write_text(yaml.safe_dump(_from_within_results(config), sort_keys=False))
+        (results / FAILURE).unlink(missing_ok=True)
+        status = _run_snakemake(arguments, log, on_step)
+    finally:
+        lock.release()
+    if status:
+        raise UserError(_cause(results / FAILURE, log, status))
     return results
 
 
-def _run_snakemake(
-    config: Config,
-    results: Path,
-    target: str,
-    cores: int,
-    profile: str | None,
-    on_step: Callable[[str], None],
-) -> None:
-    settings, log, failure = (
-        results / "work/config.yaml",
-        results / "logs/snakemake.log",
-        results / FAILURE,
-    )
-    settings.write_text(yaml.safe_dump(_from_within_results(config), sort_keys=False))
-    failure.unlink(missing_ok=True)
-    command = [
-        *(sys.executable, "-m", "snakemake", target, "--snakefile", str(PIPELINE / "Snakefile")),
-        *("--directory", str(results), "--configfile", str(settings), "--cores", str(cores)),
-        *("--nolock", "--rerun-incomplete", "--nocolor", "--scheduler", "greedy"),
-        *(("--profile", profile) if profile else ()),
-    ]
+def _run_snakemake(arguments: list[str], log: Path, on_step: Callable[[str], None]) -> int:
     with (
-        log.open("w", buffering=1) as transcript,
+        log.open("w", encoding="utf-8", buffering=1) as transcript,
         subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+            [sys.executable, "-m", "scifields.workflow.tethered", *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+            env={**os.environ, custody.LOCK_IS_HELD: "1"},
+            start_new_session=True,
         ) as run,
     ):
-        for line in run.stdout or ():
-            transcript.write(line)
-            if started := JOB_STARTED.match(line):
-                on_step(started[1])
-    if run.returncode and failure.exists():
-        raise UserError(failure.read_text("utf-8"))
-    if run.returncode:
-        fault = FAULT.search(log.read_text())
-        cause = " ".join(fault[0].split()) if fault else f"exit status {run.returncode}"
-        raise UserError(f"The workflow stopped ({cause}). The details are in {log}.")
+        assert run.stdin and run.stdout
+        try:
+            for line in run.stdout:
+                transcript.write(line)
+                if started := JOB_STARTED.match(line):
+                    on_step(started[1])
+            return run.wait()
+        finally:
+            run.stdin.close()  # stops it, if it still runs
+            with suppress(OSError):
+                transcript.write(run.stdout.read())
+
+
+def _cause(failure: Path, log: Path, status: int) -> str:
+    if failure.exists() and (message := failure.read_text("utf-8")):
+        return message
+    fault = FAULT.search(log.read_text("utf-8"))
+    if fault and fault[1]:
+        return fault[1]
+    cause = " ".join(fault[2].split()) if fault else f"exit status {status}"
+    return (
+        f"The workflow stopped ({cause}). The details are in {log}. "
+        "The same command carries on from there."
+    )
+
+
+def _profile_named(name: str) -> str:
+    """A folder, or one of ours, or else a name for Snakemake to look up among the user's."""
+    folders = (folder for folder in (Path(name), PIPELINE / "profiles" / name) if folder.is_dir())
+    return str(next((folder.resolve() for folder in folders), name))
 
 
 def _from_within_results(config: Config) -> dict[str, object]:

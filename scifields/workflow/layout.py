@@ -1,4 +1,4 @@
-"""Where things are: the workflow's own files, and the private files of a results folder."""
+"""Where things are: the workflow's own files, and the fixed files of a results folder."""
 
 from pathlib import Path
 
@@ -6,6 +6,13 @@ PACKAGE = Path(__file__).parent.parent
 # An installed package carries the workflow inside it; in a checkout it lies beside it.
 PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parent
 
-FAILURE = Path("work/failure.txt")  # the message of a job that failed
 ACCOUNT = Path("corpus/summary.txt")
 SUMMARY = Path("study/summary.txt")
+RECORD = Path("run.json")
+
+LOCK = Path("work/run.lock")
+FAILURE = Path("work/failure.txt")  # the message of a job that failed
+CURRENT_RUN = Path("work/run.id")  # changes with each run, so that a job can tell it is an orphan
+UNFINISHED = Path("work/unfinished")  # where jobs write, until their outputs are whole
+CLAIMS = Path("work/claims")
+PUBLISHED = Path("work/published")  # a mark for each file in study/clusters that is ours

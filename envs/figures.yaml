@@ -1,0 +1,6 @@
+channels:
+  - conda-forge
+dependencies:
+  - python>=3.11
+  - matplotlib-base>=3.9
+  - polars>=1.44

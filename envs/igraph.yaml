@@ -1,0 +1,7 @@
+channels:
+  - conda-forge
+dependencies:
+  - python>=3.11
+  - numpy>=2
+  - python-igraph>=0.11
+  - scipy>=1.15

@@ -1,0 +1,11 @@
+channels:
+  - conda-forge
+dependencies:
+  - python>=3.11
+  - chardet>=7.4
+  - fastexcel>=0.16
+  - lxml>=6
+  - platformdirs>=4
+  - polars>=1.44
+  - python-isal>=1.7
+  - requests>=2.32

@@ -1,0 +1,9 @@
+channels:
+  - conda-forge
+dependencies:
+  - python>=3.11
+  - numba>=0.61
+  - numpy>=2
+  - platformdirs>=4
+  - rank-bm25>=0.2.2
+  - scipy>=1.15

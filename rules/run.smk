@@ -1,0 +1,59 @@
+# Takes all results; gives the record of the run and the targets, and looks after the folder.
+
+
+onstart:
+    try:
+        take_custody()
+    except UserError as error:
+        sys.exit(f"error: {error}")
+
+
+onsuccess:
+    if "study" in parts() and any(job.name == "record_run" for job in workflow.dag.finished_jobs):
+        print(closing_words(RESULTS), file=sys.stderr)
+
+
+onerror:
+    failure = RESULTS / layout.FAILURE
+    if failure.exists():
+        print(f"error: {failure.read_text('utf-8')}", file=sys.stderr)
+
+
+rule record_run:
+    """Write run.json last, so that it is there only while all results are current."""
+    input:
+        results=results_of_parts,
+        checksums=all_shards(rules.read_records.output.checksums, READING_SHARDS),
+    output:
+        record=RESULTS / layout.RECORD,
+    log:
+        LOGS / "record_run.log",
+    localrule: True
+    conda:
+        "../envs/python.yaml"
+    threads: 1
+    resources:
+        **requests_of("record_run"),
+    params:
+        parts=parts,
+        config=as_they_are(SETTINGS.model_dump(mode="json", exclude={"fetch"})),
+        versions=versions_in_use(),
+        other_inputs=as_they_are(list(map(str, SETTINGS.files().values()))),
+        measures=lambda wildcards: list(the_plan().batch_of) if "study" in parts() else None,
+        code=fingerprint("record_run"),
+    message:
+        "Recording the run"
+    script:
+        "../scripts/record_run.py"
+
+
+rule corpus:
+    input:
+        results_of_parts,
+        rules.record_run.output,
+
+
+rule study:
+    input:
+        results_of_parts,
+        rules.record_run.output,
