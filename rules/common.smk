@@ -14,7 +14,7 @@ from scifields.workflow.fingerprint import fingerprint, versions_in_use
 from scifields.workflow.inputs import find_inputs, stamps
 from scifields.workflow.progress import closing_words
 from scifields.workflow.record import withdraw_clusters
-from scifields.workflow.resources import MANY_THREADS, requests_of
+from scifields.workflow.resources import MANY_THREADS, requests_of, size_in_mb
 
 try:
     SETTINGS = validate(config)
@@ -53,13 +53,19 @@ wildcard_constraints:
 
 def the_plan():
     """A rule that asks for the plan waits until the checkpoint has written it."""
-    return Plan.load(checkpoints.plan.get().output.plan)
+    # A job on a cluster knows only its own rule, and starts only once the plan is there.
+    return Plan.load(checkpoints.plan.get().output.plan if workflow.is_main_process else PLAN)
 
 
 def after_the_plan(wildcards):
     """No file, since a change to the plan should rerun only the jobs whose parameters it changes."""
     the_plan()
     return []
+
+
+def threads_for_input(wildcards):
+    is_large = size_in_mb(INPUTS.files) > 5 or (IS_DEMO and SETTINGS.demo.publications > 10_000)
+    return MANY_THREADS if is_large else 1
 
 
 def threads_if_large(wildcards):
@@ -134,7 +140,7 @@ def criterion_note(wildcards):
 
 
 def text_components_if_planned(wildcards):
-    is_planned = any("text" in measure_named(name).sources for name in the_plan().batch_of)
+    is_planned = any("text" in measure_named(name).sources for name in the_plan().measures)
     return components("text") if is_planned else []
 
 
@@ -152,7 +158,7 @@ def scores_of_all_batches(wildcards):
 
 
 def published_clusters(wildcards):
-    return expand(RESULTS / "study/clusters/{measure}.parquet", measure=the_plan().batch_of)
+    return expand(RESULTS / "study/clusters/{measure}.parquet", measure=the_plan().measures)
 
 
 def study_files():
@@ -182,7 +188,7 @@ def take_custody():
     sure = [job for job in jobs if job.name != "filter_publications" or "plan" not in names]
     outdated = [file for job in sure for file in job.output if WORK not in Path(file).parents]
     if "build_corpus" in names:
-        outdated += study_files()
+        outdated += [*rules.account_for_input.output, *study_files()]
     custody.begin_run(RESULTS, map(Path, [*outdated, RESULTS / layout.RECORD]))
     if "build_corpus" in names:
         withdraw_clusters(RESULTS)

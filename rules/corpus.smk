@@ -58,7 +58,7 @@ rule read_records:
         LOGS / "read_records/{shard}.log",
     conda:
         "../envs/readers.yaml"
-    threads: MANY_THREADS
+    threads: threads_for_input
     resources:
         **requests_of("read_records"),
     params:
@@ -86,7 +86,7 @@ rule build_corpus:
         LOGS / "build_corpus.log",
     conda:
         "../envs/readers.yaml"
-    threads: MANY_THREADS
+    threads: threads_for_input
     resources:
         **requests_of("build_corpus"),
     params:

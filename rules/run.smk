@@ -39,7 +39,7 @@ rule record_run:
         config=as_they_are(SETTINGS.model_dump(mode="json", exclude={"fetch"})),
         versions=versions_in_use(),
         other_inputs=as_they_are(list(map(str, SETTINGS.files().values()))),
-        measures=lambda wildcards: list(the_plan().batch_of) if "study" in parts() else None,
+        measures=lambda wildcards: the_plan().measures if "study" in parts() else None,
         code=fingerprint("record_run"),
     message:
         "Recording the run"

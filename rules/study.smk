@@ -69,7 +69,7 @@ rule fit_curves:
     resources:
         **requests_of("fit_curves"),
     params:
-        measures=lambda wildcards: list(the_plan().batch_of),
+        measures=lambda wildcards: the_plan().measures,
         unsupported=lambda wildcards: the_plan().unsupported,
         max_granularity=SETTINGS.study.max_granularity,
         code=fingerprint("fit_curves"),

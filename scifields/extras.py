@@ -10,6 +10,8 @@ def reference_library(name: str) -> ModuleType:
     try:
         return import_module(name)
     except ModuleNotFoundError as error:
+        if error.name != name:  # it is installed, but broken
+            raise
         raise UserError(
             f"The settings ask for {name}, which is not installed. In the scifields folder, run "
             '`pip install ".[reference]"`; or set the setting back to builtin.'

@@ -19,7 +19,7 @@ from tests.support import ROOT, succeed
 CONDA_NAMES = {"matplotlib": "matplotlib-base", "isal": "python-isal", "igraph": "python-igraph"}
 # What each choice of a setting adds to the imports of its script, and what it does without.
 CHOICES = {
-    "extract_noun_phrases": {"spacy": ({"spacy", "spacy-model-en_core_web_sm"}, set())},
+    "extract_noun_phrases": {"spacy": ({"spacy", "spacy-model-en_core_web_sm", "click"}, set())},
     "find_bm25_neighbours": {"rank_bm25": ({"rank-bm25"}, set())},
     "cluster": {
         "igraph": ({"python-igraph"}, {"numba", "platformdirs"}),
@@ -41,7 +41,11 @@ def test_environments_have_the_versions_of_the_package():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     ours = packages([*project["dependencies"], *project["optional-dependencies"]["reference"]])
     expected = {CONDA_NAMES.get(name, name): versions for name, versions in ours.items()}
-    expected |= {"python": project["requires-python"], "spacy-model-en_core_web_sm": ""}
+    expected |= {
+        "python": project["requires-python"],
+        "spacy-model-en_core_web_sm": "",
+        "click": "",
+    }
     for file in (ROOT / "envs").iterdir():
         assert yaml.safe_load(file.read_text())["channels"] == ["conda-forge"]
         assert environment(file.stem).items() <= expected.items(), file.name
@@ -147,7 +151,10 @@ def test_the_demo_runs_in_conda_environments_with_the_same_results(with_conda, t
 
     # As Snakemake starts a script: the host has lxml, and this environment does not.
     python = re.search("Python: (.*)", (results / "logs/plan.log").read_text())[1] + "/bin/python"
-    script = f"import sys; sys.path += {[*sys.path, str(ROOT)]!r}; import importlib.util as u; {{}}print(bool(u.find_spec('lxml')))"
+    script = (
+        f"import sys; sys.path += {[*sys.path, str(ROOT)]!r}; import importlib.util as u; "
+        "{}print(bool(u.find_spec('lxml')))"
+    )
     assert run(python, "-c", script.format(""), cwd=tmp_path) == "True\n"
     assert (
         run(python, "-c", script.format("import scifields.workflow.job; "), cwd=tmp_path)

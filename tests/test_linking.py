@@ -123,3 +123,14 @@ def test_each_field_comes_from_the_first_source_that_has_it(tmp_path):
     assert corpus.publications.select(columns).rows() == [
         (ut(1), "2-s2.0-2", "Record 1", "From Scopus.", 4, "Web of Science")
     ]
+
+
+def test_a_reference_with_a_doi_finds_a_record_that_has_none(tmp_path):
+    reference = "van Eck NJ, 2015, J INF, V7, P12, DOI 10.1000/one"
+    assert cited(tmp_path, reference, records=[PAGED | {"DI": ""}]) == [ut(1)]
+
+
+def test_namesakes_on_the_same_page_of_other_journals_are_other_works(tmp_path):
+    references = ["Wang Y, 2020, SOIL SCI, V3, P1, DOI 10.1000/a", "Wang Q, 2020, J LAW, V3, P1"]
+    found = cited(tmp_path, *references, "van Eck Q, 2015, SOIL SCI, V7, P12")
+    assert len({*found, ut(1)}) == 4

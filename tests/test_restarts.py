@@ -183,7 +183,7 @@ def test_each_job_has_a_log_and_a_record_of_its_time_and_memory(unbroken):
 
 
 def test_many_jobs_can_fill_an_empty_kernel_cache_and_none_needs_one(tmp_path):
-    code = "import scifields; print(scifields.bm25_neighbours([[1, 0], [1, 0], [0, 1], [0, 0], [0, 0]]).nnz)"
+    code = "import scifields; print(scifields.bm25_neighbours([[1], [1], [0], [0], [0]]).nnz)"
     (tmp_path / "file").touch()
     caches = [tmp_path] * 3 + [tmp_path / "file/impossible"]
     jobs = [

@@ -113,3 +113,27 @@ def test_an_export_without_eids_or_references_is_read_and_says_which_box_to_tick
     )
     assert len(corpus.publications) == 2
     assert '"Include references"' in " ".join(corpus.account.split())
+
+
+@pytest.mark.parametrize(
+    "abstract",
+    [
+        "© 2015 Elsevier B.V. All rights reserved. We used MATLAB © to fit it.",
+        "We used MATLAB © to fit it. Copyright © The Author(s) 2015.",
+        "We used MATLAB © to fit it.© 2015 Elsevier",
+    ],
+)
+def test_only_the_copyright_notice_is_cut_from_an_abstract(tmp_path, abstract):
+    corpus = corpus_of(tmp_path, scopus_csv((1, {"Abstract": abstract})))
+    assert corpus.publications["abstract"].item() == "We used MATLAB © to fit it."
+
+
+@pytest.mark.parametrize("journal", ["Phys. Rev. B", "Angewandte Chemie International Edition"])
+def test_references_without_titles_to_one_journal_are_different_works(tmp_path, journal):
+    both = f"Wang Y., {journal}, 91, pp. 10-12, (2015); Wang Q., {journal}, 92, pp. 77-80, (2015)"
+    assert len(cited_by(tmp_path, both)) == 2
+
+
+def test_a_column_id_that_the_user_added_leaves_it_an_export(tmp_path):
+    corpus = corpus_of(tmp_path, scopus_csv((1, {"id": "mine"})))
+    assert corpus.files["format"].item() == "Scopus CSV"

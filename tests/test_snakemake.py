@@ -13,7 +13,7 @@ AFTER_THE_SCORES = {"fit_curves", "draw_figures", "summarise", "record_run"}
 
 
 def snakemake(folder, *arguments, run=succeed, **config):
-    """Run the demo, and return the logs of the jobs that ran, such as cluster/study.text.0.1-of-1."""
+    """Run the demo, and return the logs of the jobs that ran, such as normalise/study.text."""
     (folder / "mine.yaml").write_text(
         yaml.safe_dump({"demo": {"publications": 400}, "results": RESULTS, **config})
     )

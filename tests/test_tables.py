@@ -74,6 +74,9 @@ FORMS = {
     "empty-rows": "\n\n" + CSV.replace("\nb,", "\n,,,,,,,\n\nb,") + "\n",
     "title-row": "My publications, 2020\n\n" + CSV,
     "total-row": CSV + "Total,,,,1600,,,\n",
+    "python-lists": CSV.replace("maps;models", """"['maps', 'models']\"""")
+    .replace("b; x", """"['b', 'x']\"""")
+    .replace(",0,,,", ",0,[],[],"),
     "excel-hint": "sep=;\n" + TABLE.write_csv(separator=";"),
     "spellings": CSV.replace("2020", "03/04/2020")
     .replace("1600", '"1,600"')
@@ -81,7 +84,14 @@ FORMS = {
     "floats": TABLE.cast({"year": pl.Float64, "citations": pl.Float64}).write_csv(),
     "gzip": gzip.compress(CSV.encode()),
     "zip": zipped(
-        **{"data/a": gzip.compress(CSV.encode()), "README.txt": "a,b\n1,2\n", "__MACOSX/._a": "\0"}
+        **{
+            "data/a": gzip.compress(CSV.encode()),
+            "README.txt": "a,b\n1,2\n",
+            "__MACOSX/._a": "\0",
+            ".old/a.csv": "id,year\nz,2000\n",
+            "out/corpus/dropped.csv": "",
+            "out/study/funnel.csv": "",
+        }
     ),
     "excel": saved(workbook),
     "parquet": saved(
@@ -113,7 +123,9 @@ def test_a_quoted_cell_may_straddle_batches(tmp_path, monkeypatch):
         ("id,title\na,One, two\n", "line 2: the row has more cells"),
         ('id,title\na,"One\nb,Two\n', "line 2: a quote is never closed"),
         ("id,title\na,One\na,Two\n", "record 2 have the same id 'a' but differ in title"),
-        ("citing,cited\na,\n", "row 2: cited is empty"),
+        ("citing,referenced\n1,\n", "row 2: referenced is empty"),
+        ('id\ttitle\na\t"Big data\nb\tThe 5" disk\n', "line 2: a quote is never closed"),
+        ("id\tlabel\tx\ty\n1\ta\t0\t0\n", "no known format"),
         ("name,title\na,One\n", "no known format.*column id"),
         (FORMS["zip"][:-40], "cut short"),
         (FORMS["excel"][:-40], "cut short"),
@@ -179,7 +191,12 @@ def test_icites_metadata_gives_counts_references_and_citers(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "listing", ["1\n10.1000/B\n404\n", "Remove these\nPMID;DOI\n1;\n;10.1000/b\n404;\n"]
+    "listing",
+    [
+        "1\n10.1000/B\n404\n",
+        "id,pmid,doi\n3,1,NA\n3,,10.1000/b\n3,404,\n",
+        "Remove these\nPMID;DOI\n1;\n;10.1000/b\n404;\n",
+    ],
 )
 def test_listed_records_are_excluded_but_can_still_be_cited(tmp_path, listing):
     records = pubmed(article(1), article(2, doi="10.1000/b"), article(3, references=[1]))
@@ -190,3 +207,38 @@ def test_listed_records_are_excluded_but_can_still_be_cited(tmp_path, listing):
     )
     assert corpus.dropped["reason"].to_list() == ["in the list to exclude"] * 2
     assert "404" in corpus.account
+
+
+def test_a_table_that_only_resembles_an_export_keeps_its_ids(tmp_path):
+    for columns in ("publication_year,cited_by_count", "article_title,source_title"):
+        assert corpus_of(tmp_path, f"id,{columns}\n1,2015,3\n").publications["id"].item() == "1"
+
+
+def test_numbers_and_gaps_as_r_and_pandas_write_them_link_as_meant(tmp_path):
+    corpus = corpus_of(
+        tmp_path, 'id,references\n1,"2, 3"\n2,3.0\n3,NA\n', "citing,cited\n3,1.0\n1,NA\n2,\n"
+    )
+    assert corpus.links == [("1", "2"), ("1", "3"), ("2", "3"), ("3", "1")]
+
+
+def test_tables_that_name_a_work_by_different_ids_give_one_work(tmp_path):
+    tables = "id,year\n10.1000/A,2015\n", "id,field\n10.1000/a,x\n", "id,unit\npmid:5,y\n"
+    assert len(corpus_of(tmp_path, *tables, pubmed(article(5, doi="10.1000/a"))).publications) == 1
+
+
+def test_accents_after_a_long_stretch_of_ascii_are_utf_8(tmp_path):
+    rows = "".join(f"{number},A title about number {number}\n" for number in range(40_000))
+    corpus = corpus_of(tmp_path, f"id,title\n{rows}z,Café “cell”\n")
+    assert corpus.publications["title"][-1] == "Café “cell”"
+
+
+def test_a_title_may_start_with_a_quotation(tmp_path):
+    corpus = corpus_of(tmp_path, 'id\ttitle\na\t"Big" data\nb\tTwo\n')
+    assert corpus.publications["title"].to_list() == ["Big data", "Two"]
+
+
+def test_parquet_columns_that_have_no_text_are_passed_over(tmp_path):
+    odd = TABLE.with_columns(raw=pl.lit(b"\xff"), took=pl.duration(days=1), nested=pl.struct("id"))
+    assert corpus_of(tmp_path, saved(odd.write_parquet)).publications.equals(
+        corpus_of(tmp_path, CSV).publications
+    )

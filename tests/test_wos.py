@@ -125,7 +125,7 @@ def test_xml_gives_the_same_fields_and_links_by_uid(tmp_path, read):
     names = ["id", "pmid", "doi", "title", "abstract", "year", "type", "first_author", "citations"]
     assert [read(XML)[name] for name in names] == [read(wos_text(FULL))[name] for name in names]
     cited = {cited for _, cited in corpus_of(tmp_path, XML).links}
-    assert cited == {ut(9), "doi:10.1000/b", "ref:wu|2002|3|4"}
+    assert cited == {ut(9), "doi:10.1000/b", "ref:wu|z|2002|3|4"}
 
 
 def test_quotes_in_a_tab_delimited_export_are_not_special(read):
@@ -185,3 +185,19 @@ def test_records_may_straddle_chunks(tmp_path, monkeypatch):
     whole = corpus_of(tmp_path, text)
     monkeypatch.setattr(files, "CHUNK_SIZE", 700)
     assert corpus_of(tmp_path, text).publications.equals(whole.publications)
+
+
+def test_references_that_lost_the_space_between_them_are_still_apart(tmp_path):
+    assert len(corpus_of(tmp_path, tab_delimited(FULL | {"CR": ";".join(FULL["CR"])})).links) == 2
+
+
+def test_a_record_of_the_medline_collection_merges_by_its_pmid(tmp_path):
+    assert (
+        len(corpus_of(tmp_path, wos_text(FULL, wos_fields(2) | {"UT": "MEDLINE:77"})).publications)
+        == 1
+    )
+
+
+def test_a_record_without_its_first_line_is_refused(tmp_path):
+    with pytest.raises(UserError, match="breaks off"):
+        corpus_of(tmp_path, wos_text(FULL, wos_fields(2, PT=None)))

@@ -6,7 +6,7 @@ import polars as pl
 
 from scifields.corpus.descriptions import parse_scopus, parse_wos
 from scifields.corpus.ids import KINDS, look_up, record_named, with_ids_of_names, work_id
-from scifields.corpus.matching import described_records, name_outside_works
+from scifields.corpus.matching import AMBIGUOUS, described_records, name_outside_works
 from scifields.records.schema import REFERENCES
 
 
@@ -81,12 +81,13 @@ def cited_works(references: pl.DataFrame, records: pl.DataFrame) -> pl.Series:
     inside, outside = record_named(records), pl.coalesce(map(work_id, KINDS))
     if not is_described:
         return table.select(pl.coalesce(inside, outside)).to_series()
-    cited = pl.coalesce(
-        inside,
-        look_up(records, "doi", at=pl.col("other_doi")),
-        outside,
-        described_records(table, records),
-    )
+    table = table.with_columns(described=described_records(table, records))
+    # A reference's DOI rules out a record with another one, but not a record that has none.
+    its_doi = look_up(records, "id", "doi", at=pl.col("described"))
+    is_same = pl.col("page").is_not_null() & (its_doi == pl.col("doi")).fill_null(True)
+    surely = pl.when(is_same & (pl.col("described") != AMBIGUOUS)).then("described")
+    by_other_doi = look_up(records, "doi", at=pl.col("other_doi"))
+    cited = pl.coalesce(inside, by_other_doi, surely, outside, "described")
     return name_outside_works(table.with_columns(cited=cited))
 
 

@@ -18,7 +18,9 @@ def key(*parts: pl.Expr | str) -> pl.Expr:
 
 
 INITIAL = pl.col("initials").str.head(1)
-BY_PAGE = key("surname", "year", pl.col("volume").fill_null(""), "page")
+PLACE = key("surname", "year", pl.col("volume").fill_null(""), "page")
+# Many a Wang has a page 1 in a year, so the initial or the journal has to agree too.
+BY_PAGE = key(PLACE, INITIAL), key(PLACE, pl.col("source").str.head(4), pl.lit(""))
 BY_VOLUME = key("surname", INITIAL, "year", "source", pl.col("volume").fill_null(""))
 
 
@@ -38,9 +40,7 @@ def described_records(references: pl.DataFrame, records: pl.DataFrame) -> pl.Ser
         )
         .collect()
     )
-    by_page = pl.concat([described, described.with_columns(page="number")]).select(
-        "id", key=BY_PAGE
-    )
+    paged = pl.concat([described, described.with_columns(page="number")])
     # A reference without a page fits a journal that numbers its articles. In any other
     # journal it is as likely to be another paper by the same author.
     by_volume = described.select(
@@ -52,7 +52,7 @@ def described_records(references: pl.DataFrame, records: pl.DataFrame) -> pl.Ser
     initials = pl.col("initials")
     same_author = initials.str.starts_with(its_initials) | its_initials.str.starts_with(initials)
     found = pl.coalesce(
-        _only_record(by_page, BY_PAGE),
+        *(_only_record(paged.select("id", key=by_page), by_page) for by_page in BY_PAGE),
         pl.when(pl.col("page").is_null() & (is_unpaged & same_author).fill_null(True)).then(
             _only_record(by_volume, BY_VOLUME)
         ),
@@ -109,9 +109,17 @@ def name_outside_works(references: pl.DataFrame) -> pl.Series:
         pl.col(name).cast(pl.String).fill_null("") for name in ("year", "volume", "page")
     )
     source = pl.coalesce("source", first_part).str.head(SOURCE_LETTERS)
+    by_title = key(author, year, first_part.str.head(80))
+    # What passes for a title is a journal's or a book's if its references are to different places.
+    pages = pl.col("page").drop_nulls()
+    spread = pl.any_horizontal(pl.col("surname", "volume").drop_nulls().n_unique() > 1)
+    is_venue = (spread & (pages.n_unique() > 1) & (2 * pages.n_unique() > pages.len())).over(
+        by_title
+    )
     keys = {
-        "by_title": key(author, year, first_part.str.head(80)),
-        "by_page": key(pl.coalesce("surname", "source"), "year", "volume", "page"),
+        "by_title": pl.when(~is_venue).then(by_title),
+        "by_page": key("surname", INITIAL, "year", "volume", "page"),
+        "by_place": key(pl.col("surname").fill_null(""), "source", "year", "volume", "page"),
         "by_source": pl.when(volume.eq("") | page.eq("")).then(
             key("surname", INITIAL, year, source, volume, page)
         ),
@@ -135,7 +143,7 @@ def name_outside_works(references: pl.DataFrame) -> pl.Series:
         is_taken = pl.col(name).is_in(named[name].drop_nulls().implode()).fill_null(False)
         return adopted.with_columns(is_ambiguous=pl.col("is_ambiguous") | (is_open & is_taken))
 
-    table = adopt(table, "by_page")  # the surest bridge from a reference that has an id
+    table = adopt(adopt(table, "by_page"), "by_place")  # the surest bridges from those with an id
     for name in keys:
         table = adopt(table, name).with_columns(
             cited=pl.when(is_open).then(UNIDENTIFIED + pl.col(name)).otherwise("cited")

@@ -14,8 +14,8 @@ DATABASE_IDS = ("wos", "scopus", "openalex", "pmid")
 # Each key on which records merge, with the values on which they then have to agree. Two
 # databases that give one PMID can differ on its DOI, so there the DOI does not count.
 MERGES = {
-    **dict.fromkeys([*DATABASE_IDS, "pmid_and_doi", "doi"], ("table", *DATABASE_IDS)),
-    "description": ("table", *DATABASE_IDS, "doi", "place"),
+    **dict.fromkeys([*DATABASE_IDS, "pmid_and_doi", "doi"], ("own_name", *DATABASE_IDS)),
+    "description": ("own_name", *DATABASE_IDS, "doi", "place"),
 }
 # A database can list one paper twice. Then the DOI says which of the two a PMID belongs to.
 BY_PMID = ("pmid", "pmid_and_doi")
@@ -28,15 +28,16 @@ def resolve(records: pl.DataFrame, keys: Sequence[str] = tuple(MERGES)) -> pl.Da
     """Give each record the `id` of its work and, if it does not hold, the `reason`."""
     in_table_id = ids_in(pl.col("table"), numbers_are_pmids=False)
     records = records.with_columns(pl.col(kind).fill_null(id_) for kind, id_ in in_table_id.items())
+    # A table's id that spells a DOI, say, tells works apart only as that DOI does.
+    is_own = pl.all_horizontal(id_.is_null() for id_ in in_table_id.values())
+    records = records.with_columns(own_name=pl.when(is_own).then("table"))
     own_id = pl.coalesce(
-        *(
-            pl.when(pl.col("source") == source).then(work_id(kind))
-            for source, kind in SOURCES.items()
-        ),
-        *map(work_id, KINDS),
+        pl.when(pl.col("source") == source).then(work_id(kind)) for source, kind in SOURCES.items()
     )
     records = records.sort("record").with_columns(id=own_id)
-    if records["source"].n_unique() > 1 or records["id"].has_nulls():
+    # Within one source its own ids tell all works apart, and nothing is left to merge.
+    is_spelt = records["table"].count() > records["own_name"].count()
+    if records["source"].n_unique() > 1 or records["id"].has_nulls() or is_spelt:
         records = _with_descriptions(records)
     judged = _apply_updates(records)
     holding = judged.filter(pl.col("reason").is_null()).sort(PRECEDENCE).with_columns(work="id")
@@ -66,7 +67,9 @@ def _with_descriptions(records: pl.DataFrame) -> pl.DataFrame:
             description=pl.concat_str(title, "year", author, is_notice, proof, separator="|"),
             pmid_and_doi=pl.concat_str("pmid", "doi", separator="|"),
             place=place,
-            id=pl.coalesce("id", pl.when(title.is_not_null()).then("title:" + known_as)),
+            id=pl.coalesce(
+                "id", *map(work_id, KINDS), pl.when(title.is_not_null()).then("title:" + known_as)
+            ),
         )
         .collect()
     )

@@ -16,11 +16,13 @@ TYPES = {
     "conference paper": "(?:conference|proceedings) (?:paper|article)",
     "book": "(?:edited )?book(?: chapter| part)?|monograph",
 }
-# Publishers' closing lines. "(C)" needs a year, since it also stands in lists.
+# Publishers' notices. A mark needs a year or the end of a sentence beside it, since "(C)" also
+# stands in lists and "©" after the names of products.
 COPYRIGHT = (
-    r"(?:^|\s)(?:(?:Crown )?Copyright:? )?(?:©|\([Cc]\) (?:19|20)\d\d |Copyright:? (?:19|20)\d\d "
-    r"|Published by Elsevier).*$"
+    r"(?:^|[.!?]\s*)((?:Crown )?Copyright:? ©.*|©.*|Published by Elsevier.*)$"
+    r"|(\s(?:(?:Crown )?Copyright:? )?(?:©|\([Cc]\)|Copyright:?) ?(?:19|20)\d\d[ ,.].*)$"
 )
+OPENING_COPYRIGHT = r"^(?:Copyright:? )?©.*?\.\s*(?:All rights reserved\.\s*)?([A-Z] ?[a-z]+ [a-z])"
 LONGEST_COPYRIGHT = 400
 BLOCK_TAG = r"(?i)</?(?:\w+:)?(?:p|br|h[1-6]|title|sec|AbstractText)(?: \w+=[^<>]*| ?/)?>"
 INLINE_TAG = (
@@ -60,7 +62,9 @@ def without_markup(text: pl.Expr) -> pl.Expr:
 
 
 def clean_abstract(text: pl.Expr) -> pl.Expr:
-    notice = text.str.tail(LONGEST_COPYRIGHT).str.extract(COPYRIGHT, 0).fill_null("")
+    text = text.str.replace(OPENING_COPYRIGHT, "${1}")
+    found = text.str.tail(LONGEST_COPYRIGHT).str.extract_groups(COPYRIGHT)
+    notice = pl.coalesce(found.struct["1"], found.struct["2"], pl.lit(""))
     abstract = text.str.strip_suffix(notice).str.strip_chars()
     is_placeholder = text.str.contains(r"(?i-u)^\[?no abstract available\]?\.?$")
     return pl.when(~is_placeholder & (abstract != "")).then(abstract)

@@ -17,7 +17,7 @@ from isal import igzip, isal_zlib
 from scifields.errors import UserError
 
 GZIP, ZIP, OLD_EXCEL, PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 SAMPLE_SIZE, HEAD_SIZE, CHUNK_SIZE = 2**20, 2**16, 2**22
 LARGEST_RECORD = 2**26  # characters; a paper with 5,000 authors takes about 2 million
 
@@ -70,7 +70,7 @@ class File:
     def encoding(self) -> str | None:
         """None for a file that is not text."""
         guess = chardet.detect(self.start, include_encodings=ENCODINGS, max_bytes=SAMPLE_SIZE)
-        return guess["encoding"]
+        return "utf-8" if guess["encoding"] == "ascii" else guess["encoding"]
 
     @cached_property
     def head(self) -> str:

@@ -152,7 +152,7 @@ def tables(works: pl.DataFrame, headings: pl.DataFrame) -> Batch:
         clean_number(pl.col("openalex"))
     )
     headings = headings.with_columns(
-        clean_text(pl.col("descriptor", "subheading")), pl.col("major").fill_null(False)
+        clean_text(pl.col("descriptor", "name", "subheading")), pl.col("major").fill_null(False)
     )
     return Batch.of(
         records=records, references=references, headings=headings.drop_nulls("descriptor")

@@ -1,5 +1,6 @@
 """OpenAlex works in CSV, where lists are separated by |."""
 
+import re
 from collections.abc import Iterator
 
 import polars as pl
@@ -40,13 +41,10 @@ NESTED_NAME = r"""'display_name': (?:'[^']*'|"[^"]*")"""
 
 
 def header_of(file: File) -> Header | None:
-    return find_header(
-        file,
-        lambda names: (
-            "id" in names
-            and len({"display_name", "publication_year", "cited_by_count"} & names) >= 2
-        ),
-    )
+    marks = {"display_name", "publication_year", "cited_by_count"}
+    if file.head and not re.search(r"\bW[0-9]+\b", file.head):  # a table with ids of its own
+        return None
+    return find_header(file, lambda names: "id" in names and len(marks & names) >= 2)
 
 
 def read_rows(file: File, header: Header) -> Iterator[Batch]:

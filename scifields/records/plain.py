@@ -11,6 +11,7 @@ from scifields.records.cleaning import (
     clean_doi,
     clean_list,
     clean_number,
+    clean_text,
     clean_year,
     document_type,
 )
@@ -33,7 +34,10 @@ REFERENCE = r"(?i)(?:co;2-|[^;])+"
 
 
 def header_of(file: File) -> Header | None:
-    return find_header(file, lambda names: "id" in names and len(names - {""}) > 1)
+    is_map = {"label", "x", "y"}.issubset  # VOSviewer's, which often lies beside the exports
+    return find_header(
+        file, lambda names: "id" in names and len(names - {""}) > 1 and not is_map(names)
+    )
 
 
 def read_rows(file: File, header: Header) -> Iterator[Batch]:
@@ -42,9 +46,7 @@ def read_rows(file: File, header: Header) -> Iterator[Batch]:
         is_total = pl.col("id").str.contains(r"(?i)^(?:grand )?(?:total|sum)s?:?$").fill_null(False)
         table = rows.with_columns(pl.when(~is_total).then(pl.exclude(ROW)).name.keep())
         cell = pl.exclude("record", ROW, "table")
-        fields = pick(table, COLUMNS).with_columns(
-            pl.when(~cell.str.to_lowercase().is_in(MISSING)).then(cell)
-        )
+        fields = pick(table, COLUMNS).with_columns(_given(cell), _as_id(pl.col("table")))
         typed = {
             "year": (clean_year, "a year of four digits"),
             "citations": (clean_count, "a whole number of 0 or more"),
@@ -57,12 +59,17 @@ def read_rows(file: File, header: Header) -> Iterator[Batch]:
             *(clean(pl.col(name)).alias(name) for name, (clean, _) in typed.items()),
             abstract=clean_abstract(pl.col("abstract")),
             type=document_type(pl.col("type"), otherwise=pl.col("type").str.to_lowercase()),
-            keywords=clean_list(pl.col("keywords")),
+            keywords=clean_list(_as_list(pl.col("keywords"))),
         )
-        names = listed(fields, name=pl.col("references").str.extract_all(REFERENCE))
-        references = names.with_columns(pl.col("name").str.strip_chars()).filter(
-            pl.col("name") != ""
+        # Commas can stand in other ids, but not in numbers.
+        listing = _as_list(pl.col("references"))
+        listing = (
+            pl.when(listing.str.contains(r"^[0-9, ]+$"))
+            .then(listing.str.replace_all("[, ]+", ";"))
+            .otherwise(listing)
         )
+        names = listed(fields, name=listing.str.extract_all(REFERENCE))
+        references = names.with_columns(_as_id(_given(clean_text(pl.col("name"))))).drop_nulls()
         yield Batch.of(records=records, references=references, attributes=_attributes(table))
 
 
@@ -72,8 +79,28 @@ def links_header_of(file: File) -> Header | None:
 
 def read_links(file: File, header: Header) -> Iterator[Batch]:
     for table in read_table(file, header):
-        refuse_unread(file, table, {name: pl.col(name) for name in ("citing", "cited")}, "an id")
-        yield Batch.of(links=table.select(citing_name="citing", cited_name="cited"))
+        # A row with one end only says that a publication has no link.
+        ends = table.select(_as_id(_given(pl.col("citing", "cited"))).name.suffix("_name"))
+        yield Batch.of(links=ends.drop_nulls())
+
+
+def _given(cell: pl.Expr) -> pl.Expr:
+    return pl.when(~cell.str.to_lowercase().is_in(MISSING)).then(cell)
+
+
+def _as_id(cell: pl.Expr) -> pl.Expr:
+    """pandas writes whole numbers with a decimal point once one is missing."""
+    return cell.str.replace(r"^([0-9]+)\.0$", "${1}")
+
+
+def _as_list(cell: pl.Expr) -> pl.Expr:
+    """With semicolons, also where pandas wrote a Python list."""
+    is_python = cell.str.contains(r"""^\[(?:['"].*['"]|[0-9., ]*)\]$""")
+    comma = pl.when(cell.str.contains(r"""^\[['"]""")).then(
+        cell.str.replace_all(r"""['"], ?['"]""", ";")
+    )
+    items = comma.otherwise(cell.str.replace_all(",", ";")).str.strip_chars("[]'\"")
+    return pl.when(is_python).then(items).otherwise(cell)
 
 
 def refuse_unread(
@@ -95,5 +122,5 @@ def _attributes(table: pl.DataFrame) -> pl.DataFrame:
     numbered = own.with_row_index(ROW, offset=1) if own.width else table.select(ROW).clear()
     cells = numbered.unpivot(index=ROW, variable_name="#column", value_name="#value")
     return cells.select(
-        record=ROW, column="#column", value=clean_list(pl.col("#value").cast(pl.String))
+        record=ROW, column="#column", value=clean_list(_as_list(pl.col("#value").cast(pl.String)))
     ).explode("value", empty_as_null=False, keep_nulls=False)

@@ -48,9 +48,8 @@ YEAR = r"\(((?:1[5-9]|20)[0-9]{2})[a-z]?\)"
 def header_of(file: File) -> Header | None:
     def fits(names: set[str]) -> bool:
         marks = {"eid", "source_title", "cited_by", "document_type", "author_s_id"}
-        return (
-            "title" in names and "id" not in names and ("eid" in names or len(marks & names) >= 2)
-        )
+        is_alike = "id" not in names and len(marks & names) >= 2
+        return "title" in names and ("eid" in names or is_alike)
 
     return find_header(file, fits)
 

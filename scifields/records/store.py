@@ -12,7 +12,7 @@ from scifields.errors import UserError
 from scifields.records.files import File
 from scifields.records.formats import SOURCES, Format, format_of
 from scifields.records.schema import Batch
-from scifields.records.strays import is_stray_name, looks_like_data
+from scifields.records.strays import looks_like_data, stray_members
 
 PART_SIZE = 2**25  # bytes in memory
 # A stored record's key counts files, then members of an archive, then records. So keys are in
@@ -71,27 +71,23 @@ def scan(folders: Iterable[Path], table: str) -> pl.LazyFrame:
 def _inputs(at: int, path: Path, is_named: bool) -> list[Input]:
     # A `File` keeps the sample that it has read, so an archive's many members are read as copies.
     members = File(path).contents()
+    strays = stray_members([one.member for one in members if one.member])
     files = [
         file
         for one in members
-        for file in ([one] if one.sheet or _is_stray(one) else replace(one).contents())
+        for file in ([one] if one.sheet or one.member in strays else replace(one).contents())
     ]
     if len(files) > MEMBERS:
         raise UserError(f"{path} holds more than {MEMBERS:,} files. Unpack it first.")
-    formats = [None if _is_stray(file) else format_of(replace(file)) for file in files]
+    formats = [None if file.member in strays else format_of(replace(file)) for file in files]
     for file, format_ in zip(files, formats, strict=True):
-        if format_ or _is_stray(file):
+        if format_ or file.member in strays:
             continue
         # Other sheets of a workbook hold notes and sums.
         is_data = not file.sheet and (file.is_empty or looks_like_data(file.location, file.head))
         if is_data or ((is_named or file.sheet) and not any(formats)):
             raise _unknown(file)
     return list(map(Input, count(at * MEMBERS), map(replace, files), formats))
-
-
-def _is_stray(file: File) -> bool:
-    """Strays on disk were set aside when the files were found."""
-    return file.member is not None and is_stray_name(file.location)
 
 
 def _unknown(file: File) -> UserError:

@@ -1,12 +1,16 @@
 """Tell a file that merely lies among the data from one that is meant as data."""
 
 import re
+from collections.abc import Collection
 from pathlib import PurePath
 
 DOCUMENTS = (
     r"(?i)\.(md5?|rst|pdf|docx?|pptx?|rtf|png|jpe?g|gif|svg|html?|log|ya?ml|py|r|rmd|ipynb|sh)$"
 )
-NOTICES = r"(?i)(readme|licen[cs]e|copying|changelog|thumbs\.db|desktop\.ini|~\$|\.)"
+RESULTS_MARK = "corpus/dropped.csv"
+NOTICES = (
+    r"(?i)(readme.*|(licen[cs]e|copying|changelog)(\.\w+)?|thumbs\.db|desktop\.ini|~\$.*|\..*)$"
+)
 DATA = (
     r"(?i)\.(csv|tsv|tab|xml|jsonl?|xlsx?|ods|parquet|ris|bib|enw|nbib|ciw|isi|net"
     r"|gz|zip|tar|bz2|xz|7z|rar)$"
@@ -18,11 +22,25 @@ def is_stray_name(path: PurePath) -> bool:
     return bool(re.match(NOTICES, path.name) or re.search(DOCUMENTS, path.name))
 
 
+def stray_members(names: Collection[str]) -> set[str]:
+    """Those of an archive that are stray, or lie in a hidden folder or in earlier results."""
+    results = tuple(
+        name.removesuffix(RESULTS_MARK) for name in names if name.endswith(RESULTS_MARK)
+    )
+    return {
+        name
+        for name in names
+        if is_stray_name(PurePath(name))
+        or re.search(r"(^|/)(\.[^./]|__)", name)
+        or name.startswith(results)
+    }
+
+
 def looks_like_data(path: PurePath, head: str) -> bool:
     """By its name, or because its text is marked up, tagged or in columns."""
     lines = head.split("\n")[:10]
     is_table = any(
-        len(lines) >= 3
+        len(lines) > 3
         and len({line.count(separator) for line in lines[:-1]}) == 1
         and separator in lines[0]
         for separator in "\t,;"

@@ -9,6 +9,7 @@ from itertools import chain, islice
 from typing import NamedTuple, TextIO
 
 import polars as pl
+from polars.datatypes import DataTypeClass
 
 from scifields.errors import UserError
 from scifields.records import files
@@ -122,11 +123,17 @@ def _typed_batches(file: File, header: Header) -> Iterator[pl.DataFrame]:
 
 def _as_text(name: str, dtype: pl.DataType) -> pl.Expr:
     column = pl.selectors.by_name(name).as_expr()
-    if isinstance(dtype, pl.List) and not dtype.inner.is_nested():
-        return column.cast(pl.List(pl.String)).list.join("; ")
+    if isinstance(dtype, pl.List):
+        return column.list.eval(_spelt(pl.element(), dtype.inner)).list.join("; ")
+    return _spelt(column, dtype).alias(name)
+
+
+def _spelt(value: pl.Expr, dtype: pl.DataType | DataTypeClass) -> pl.Expr:
     if dtype.is_float():  # pandas turns whole numbers into floats when some are missing
-        return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
-    return pl.lit(None, pl.String).alias(name) if dtype.is_nested() else column.cast(pl.String)
+        return value.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    if dtype.is_nested() or dtype in (pl.Binary, pl.Duration):  # these have no text
+        return pl.when(value.is_null()).then(pl.lit(None, pl.String))
+    return value.cast(pl.String)
 
 
 def _text_batches(file: File, header: Header, quoted: bool) -> Iterator[pl.DataFrame]:
@@ -147,22 +154,21 @@ def _quoted_rows(
     file: File, lines: list[str], more: TextIO, separator: str, before: int
 ) -> tuple[pl.DataFrame, int]:
     """The rows that start in `lines`, and the number of the last line that they took."""
-    end_mark = f"{CELL_BREAK}end"  # ends up in a cell only if a quote is never closed
-    source = chain(lines, more, [end_mark])
-    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(chain(lines, more), delimiter=separator, skipinitialspace=True, strict=True)
     starts, rows = [], []
-    try:
-        while reader.line_num < len(lines):
-            starts.append(before + reader.line_num + 1)
-            rows.append(CELL_BREAK.join(next(reader)))
-        is_closed = not rows[-1].endswith(end_mark)
-    except csv.Error:
-        is_closed = False
-    if not is_closed:
-        raise UserError(
-            f"{file}, line {starts[-1]:,}: a quote is never closed, so the file is cut short or "
-            "has a stray quote. Export it again, or remove the quote."
-        )
+    while (first := reader.line_num) < len(lines):
+        try:
+            cells = next(reader)
+        except csv.Error as error:
+            if reader.line_num > first + 1 or "end of data" in str(error):
+                raise UserError(
+                    f"{file}, line {before + first + 1:,}: a quote is never closed, so the file is "
+                    "cut short or has a stray quote. Export it again, or remove the quote."
+                ) from error
+            # Text that only starts with a quotation, as people type it.
+            cells = next(csv.reader([lines[first]], delimiter=separator, skipinitialspace=True))
+        starts.append(before + first + 1)
+        rows.append(CELL_BREAK.join(cells))
     table = pl.DataFrame({ROW: starts, "cells": pl.Series(rows).str.split(CELL_BREAK)})
     return table, before + reader.line_num
 

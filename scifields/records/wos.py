@@ -65,11 +65,9 @@ def read_text(file: File, threads: int = 1) -> Iterator[Batch]:
 
 def header_of(file: File) -> Header | None:
     def fits(names: set[str]) -> bool:
-        return (
-            {"pt", "ti"} <= names
-            or {"ut", "ti"} <= names
-            or {"article_title", "source_title"} <= names
-        )
+        has_tags = "ti" in names and bool({"pt", "ut"} & names)
+        has_names = {"article_title", "source_title"} <= names
+        return has_tags or (has_names and ("id" not in names or "ut_unique_wos_id" in names))
 
     return find_header(file, fits)
 
@@ -81,8 +79,12 @@ def read_rows(file: File, header: Header) -> Iterator[Batch]:
         cell = pl.col(pl.String)
         is_quoted = cell.str.contains(r'^"(?:[^"]|"")*"$') & is_export
         unquoted = cell.str.slice(1).str.head(-1).str.replace_all('""', '"', literal=True)
+        fields = pick(table, COLUMNS).with_columns(
+            pl.when(is_quoted).then(unquoted).otherwise(cell)
+        )
+        # Tools that save the table again drop the space between references.
         yield tables(
-            pick(table, COLUMNS).with_columns(pl.when(is_quoted).then(unquoted).otherwise(cell))
+            fields.with_columns(pl.col("references").str.replace_all(r";([^ 0-9])", "; ${1}"))
         )
 
 
@@ -97,9 +99,15 @@ def tables(fields: pl.DataFrame) -> Batch:
         .str.replace_all(r"author\),", "")
     )
     addresses = pl.coalesce(own, clean_text(reprint), "reprint").str.replace_all(r"\.(;|$)", "${1}")
+    ut = pl.col("wos").str.to_uppercase()
     records = fields.lazy().with_columns(
-        wos=pl.col("wos").str.to_uppercase().str.replace(r"^(?:ISI:)?([A-Z0-9]{15})$", "WOS:${1}"),
-        pmid=clean_number(pl.col("pmid").str.strip_prefix("MEDLINE:")),
+        # A record from the MEDLINE collection has its PMID in place of an id of its own.
+        wos=pl.when(~ut.str.starts_with("MEDLINE:")).then(
+            ut.str.replace(r"^(?:ISI:)?([A-Z0-9]{15})$", "WOS:${1}")
+        ),
+        pmid=clean_number(
+            pl.coalesce("pmid", ut.str.extract("^MEDLINE:.*", 0)).str.strip_prefix("MEDLINE:")
+        ),
         doi=clean_doi(pl.col("doi")),
         abstract=clean_abstract(pl.col("abstract")),
         year=pl.coalesce(clean_year(pl.col("year")), clean_year(pl.col("early_access"))),
@@ -141,9 +149,9 @@ def _parse_text(file: File, chunk: Chunk) -> Batch:
 
 
 def _refuse_unended(file: File, chunk: Chunk, lines: pl.DataFrame) -> None:
-    """Each record that starts has to end before the next one does."""
+    """Each record that starts has to end before the next one does, and none ends twice."""
     open_records = lines["record"].cast(pl.Int64) - lines["ended"]
-    if open_records[-1] > 0:
-        before = lines["line"].filter((open_records < 2).cum_min())
+    if open_records[-1] != 0:
+        before = lines["line"].filter(open_records.is_between(0, 1).cum_min())
         wrapped = before.str.count_matches(NEXT_VALUE, literal=True).sum()
         raise file.cut_short(chunk.lines_before + len(before) + int(wrapped))

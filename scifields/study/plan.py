@@ -16,8 +16,9 @@ class Plan(NamedTuple):
     publications: int
     needs: dict  # the fields of the funnel's `Needs`
     unsupported: dict[str, str]  # the measures that the input cannot support, and why
+    measures: list[str]  # the others, and last the criterion
     resolutions: list[float]
-    batches: dict[str, list[str]]  # the measures that share a job; the criterion is the last
+    batches: dict[str, list[str]]  # the measures that share a job
     sweep_shards: list[str]  # the jobs that share a batch's resolutions
 
     @property

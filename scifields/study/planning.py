@@ -23,18 +23,12 @@ def make_plan(
     unsupported = {name: reason for name in measures if (reason := _lack(name, needs))}
     if isinstance(resolutions, str):
         resolutions = fitting_resolutions(publications, max_granularity)
-    plan = Plan(
-        publications,
-        needs._asdict(),
-        unsupported,
-        resolutions,
-        {},
-        shard_names(min(shards, len(resolutions))),
-    )
-    for name in [*measures, needs.criterion]:
-        if name not in unsupported:
-            batch = name if plan.is_large or shards > 1 else measure_named(name).family
-            plan.batches.setdefault(batch, []).append(name)
+    studied = [name for name in [*measures, needs.criterion] if name not in unsupported]
+    sweep_shards = shard_names(min(shards, len(resolutions)))
+    plan = Plan(publications, needs._asdict(), unsupported, studied, resolutions, {}, sweep_shards)
+    for name in studied:
+        batch = name if plan.is_large or shards > 1 else measure_named(name).family
+        plan.batches.setdefault(batch, []).append(name)
     return plan
 
 

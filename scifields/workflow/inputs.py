@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from scifields.config import Config
 from scifields.errors import UserError
-from scifields.records.strays import is_stray_name
+from scifields.records.strays import RESULTS_MARK, is_stray_name
 from scifields.workflow.layout import LOCK
 
-RESULTS_MARKS = (LOCK, Path("corpus/dropped.csv"))
+RESULTS_MARKS = (LOCK, Path(RESULTS_MARK))
 
 
 class Inputs(NamedTuple):

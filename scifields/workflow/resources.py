@@ -71,7 +71,7 @@ def requests_of(rule: str, implementation: str = "builtin") -> dict[str, Request
 
 
 def size_in_mb(paths: Iterable[str]) -> float:
-    """With the files in folders. A missing file raises, which tells Snakemake to ask again later."""
+    """With the files in folders. A missing one raises, which tells Snakemake to ask later."""
     places = map(Path, paths)
     files = (file for path in places for file in (path.rglob("*") if path.is_dir() else [path]))
     return sum(file.stat().st_size for file in files) / 1e6
