@@ -18,7 +18,6 @@ config: [shards=11]
 # Each retry asks for twice the memory and time.
 retries: 2
 keep-going: true
-rerun-incomplete: true
 # Seconds that a shared file system may take to show another node's files.
 latency-wait: 60
 # Jobs that run on the submitting host: the trivial ones, and downloads.

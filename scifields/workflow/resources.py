@@ -19,26 +19,27 @@ class Cost(NamedTuple):
     quadratic_seconds: float = 0
 
 
+# Above what the jobs took for 200,000 synthetic publications, and for 27,500 real ones.
 COSTS = {
     "generate_demo": Cost(0, 0),
     "claim_results": Cost(0, 0),
     "read_records": Cost(0.01, 0.5),
-    "build_corpus": Cost(12, 0.3),
+    "build_corpus": Cost(24, 0.3),
     "account_for_input": Cost(1, 0.1),
     "plan": Cost(5, 0.1),
-    "filter_publications": Cost(25, 0.5),
+    "filter_publications": Cost(15, 0.5),
     "extract_noun_phrases": Cost(0.1, 1),
     "count_terms": Cost(8, 0.2),
     "find_citation_links": Cost(4, 0.1),
     "find_shared_citations": Cost(6, 0.2, 0.01),
     "find_bm25_neighbours": Cost(5, 0.2, 0.01),
     "obtain_mesh_tree": Cost(0, 0.1),
-    "weigh_descriptors": Cost(8, 0.1),
+    "weigh_descriptors": Cost(14, 0.1),
     "weigh_keywords": Cost(4, 0.1),
-    "find_criterion_neighbours": Cost(6, 0.2, 0.3),
+    "find_criterion_neighbours": Cost(6, 0.2, 0.1),
     "normalise": Cost(4, 0.1),
-    "cluster": Cost(3, 5),
-    "measure_accuracy": Cost(4, 0.2),
+    "cluster": Cost(4, 2),
+    "measure_accuracy": Cost(2, 0.2),
     "publish_clusters": Cost(0, 0.1),
     "fit_curves": Cost(0, 0),
     "draw_figures": Cost(0, 0),

@@ -1,0 +1,4 @@
+# Snakemake applies this to every run. The workflow locks the results folder itself, with a lock
+# that ends with the run, so a killed run needs no --unlock.
+nolock: true
+rerun-incomplete: true
