@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 import polars as pl
 
@@ -49,7 +49,7 @@ COLUMNS = {
     "references": "cr cited_references",
 }
 TAGS = [spellings[:2].upper() for spellings in COLUMNS.values()]
-ONE_A_LINE = ("AU", "C1", "RP", "CR")  # in the other fields a new line only wraps the text
+ONE_A_LINE = ("AU", "C1", "RP")  # in the other fields a new line only wraps the text
 
 
 def recognise_text(file: File) -> bool:
@@ -88,8 +88,18 @@ def read_rows(file: File, header: Header) -> Iterator[Batch]:
         )
 
 
-def tables(fields: pl.DataFrame) -> Batch:
-    """From `COLUMNS` as text, in which lists are separated by semicolons."""
+def tables(fields: pl.DataFrame, between_references: str = "; ") -> Batch:
+    """From `COLUMNS` as text, in which lists are separated by semicolons.
+
+    A DOI can hold a semicolon too, but no space.
+    """
+    records = fields.lazy().with_columns(**_typed_fields()).collect()
+    references = listed(fields, wos_text=pl.col("references").str.split(between_references))
+    return Batch.of(records=records, references=references)
+
+
+@cache  # downloads come in many small files
+def _typed_fields() -> dict[str, pl.Expr]:
     # An address follows its authors: "[A; B] address" or, for reprints, "A (reprint author), ".
     own = pl.col("addresses").str.replace_all(r"\[[^\]]*\] *", "")
     reprint = (
@@ -100,30 +110,27 @@ def tables(fields: pl.DataFrame) -> Batch:
     )
     addresses = pl.coalesce(own, clean_text(reprint), "reprint").str.replace_all(r"\.(;|$)", "${1}")
     ut = pl.col("wos").str.to_uppercase()
-    records = fields.lazy().with_columns(
+    return {
         # A record from the MEDLINE collection has its PMID in place of an id of its own.
-        wos=pl.when(~ut.str.starts_with("MEDLINE:")).then(
+        "wos": pl.when(~ut.str.starts_with("MEDLINE:")).then(
             ut.str.replace(r"^(?:ISI:)?([A-Z0-9]{15})$", "WOS:${1}")
         ),
-        pmid=clean_number(
+        "pmid": clean_number(
             pl.coalesce("pmid", ut.str.extract("^MEDLINE:.*", 0)).str.strip_prefix("MEDLINE:")
         ),
-        doi=clean_doi(pl.col("doi")),
-        abstract=clean_abstract(pl.col("abstract")),
-        year=pl.coalesce(clean_year(pl.col("year")), clean_year(pl.col("early_access"))),
-        type=document_type(pl.col("type")),
-        first_author=pl.col("authors").str.extract(r"^[^;]+", 0),
-        keywords=clean_list(pl.col("keywords")),
-        categories=clean_list(pl.col("categories")),
-        addresses=clean_list(addresses),
-        institutions=clean_list(pl.col("institutions")),
-        citations=clean_count(pl.col("citations")),
-        exported=clean_date(pl.col("exported")),
-        version=clean_date(pl.col("exported")).cast(pl.Int64),
-    )
-    # A DOI can hold a semicolon, but no space.
-    references = listed(fields, wos_text=pl.col("references").str.split("; "))
-    return Batch.of(records=records.collect(), references=references)
+        "doi": clean_doi(pl.col("doi")),
+        "abstract": clean_abstract(pl.col("abstract")),
+        "year": pl.coalesce(clean_year(pl.col("year")), clean_year(pl.col("early_access"))),
+        "type": document_type(pl.col("type")),
+        "first_author": pl.col("authors").str.extract(r"^[^;]+", 0),
+        "keywords": clean_list(pl.col("keywords")),
+        "categories": clean_list(pl.col("categories")),
+        "addresses": clean_list(addresses),
+        "institutions": clean_list(pl.col("institutions")),
+        "citations": clean_count(pl.col("citations")),
+        "exported": clean_date(pl.col("exported")),
+        "version": clean_date(pl.col("exported")).cast(pl.Int64),
+    }
 
 
 def _parse_text(file: File, chunk: Chunk) -> Batch:
@@ -138,14 +145,19 @@ def _parse_text(file: File, chunk: Chunk) -> Batch:
         .collect()
     )
     _refuse_unended(file, chunk, lines)
-    values = {
-        name.lower(): pl.col(name).str.replace_many(
-            {NEXT_VALUE: "; " if name in ONE_A_LINE else " "}
-        )
-        for name in TAGS
-    }
-    fields = fields_by_record(lines, TAGS).lazy().select(**values)
-    return tables(pick(fields.with_columns(clean_text(pl.exclude("cr"))).collect(), COLUMNS))
+    fields = fields_by_record(lines, TAGS).lazy().select(_unwrapped_fields()).collect()
+    return tables(pick(fields, COLUMNS), between_references=NEXT_VALUE)
+
+
+@cache
+def _unwrapped_fields() -> list[pl.Expr]:
+    """As in a table, but for the references, which are most of the text and stay in lines."""
+    joints = {name: "; " if name in ONE_A_LINE else " " for name in TAGS if name != "CR"}
+    fields = (
+        clean_text(pl.col(name).str.replace_many({NEXT_VALUE: joint}))
+        for name, joint in joints.items()
+    )
+    return [field.name.to_lowercase() for field in (*fields, pl.col("CR"))]
 
 
 def _refuse_unended(file: File, chunk: Chunk, lines: pl.DataFrame) -> None:
