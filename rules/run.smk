@@ -9,7 +9,9 @@ onstart:
 
 
 onsuccess:
-    if "study" in parts() and any(job.name == "record_run" for job in workflow.dag.finished_jobs):
+    if "study" in parts() and any(
+        job.name == "record_run" for job in workflow.dag.finished_jobs
+    ):
         print(closing_words(RESULTS), file=sys.stderr)
 
 
