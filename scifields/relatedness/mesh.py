@@ -98,7 +98,7 @@ def _ancestors(places: pl.DataFrame) -> pl.DataFrame:
     return (
         places.with_columns(depth=pl.int_ranges(1, parts.list.len()))
         .explode("depth", empty_as_null=False)
-        .with_columns(parts.list.head("depth").list.join("."))
+        .with_columns(parts.list.head("depth").cast(pl.List(pl.String)).list.join("."))
         .join(places.rename({"descriptor": "ancestor"}), on="number")
         .select("ancestor", "descriptor")
     )

@@ -21,6 +21,7 @@ from scifields.parallel import available_cores
 from scifields.workflow.layout import CURRENT_RUN, FAILURE, UNFINISHED
 
 STARTED = time.monotonic()
+NEARLY_FULL = 2**20  # bytes
 
 # In a conda job Snakemake appends the host's packages, where it finds itself and scifields. Now
 # that both are imported those go, or they would stand in for what the environment lacks.
@@ -89,9 +90,11 @@ def running(snakemake: Any) -> Iterator[Job]:  # noqa: ANN401
         except UserError as error:
             fail(str(error))
         except Exception as error:
+            is_full = shutil.disk_usage(results).free < NEARLY_FULL  # libraries rarely say so
             shutil.rmtree(scratch, ignore_errors=True)  # on a full disk, makes room for the message
             traceback.print_exc()
-            cause = traceback.format_exception_only(error)[0].splitlines()[0]
+            said = traceback.format_exception_only(error)[0].splitlines()[0]
+            cause = "the disk is full, so make room" if is_full else said
             fail(
                 f"The step {snakemake.rule} failed ({cause}). The details are in {log.resolve()}. "
                 "The same command carries on from there."
