@@ -94,11 +94,11 @@ def _places(occurring: pl.DataFrame, tree: pl.DataFrame) -> pl.DataFrame:
 
 def _ancestors(places: pl.DataFrame) -> pl.DataFrame:
     """The pairs (`ancestor`, `descriptor`) in which the one's tree number starts the other's."""
-    parts = pl.col("number").str.split(".")
+    number = pl.col("number")
     return (
-        places.with_columns(depth=pl.int_ranges(1, parts.list.len()))
-        .explode("depth", empty_as_null=False)
-        .with_columns(parts.list.head("depth").cast(pl.List(pl.String)).list.join("."))
+        places.with_columns(dot=number.str.find_many(["."]))
+        .explode("dot", empty_as_null=False)
+        .with_columns(number.str.head("dot"))
         .join(places.rename({"descriptor": "ancestor"}), on="number")
         .select("ancestor", "descriptor")
     )
