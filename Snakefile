@@ -23,5 +23,6 @@ include: "rules/run.smk"
 rule all:
     default_target: True
     input:
-        results_of_parts,
+        corpus_files(),
+        study_files_if_asked,
         rules.record_run.output,

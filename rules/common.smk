@@ -173,9 +173,13 @@ def parts(wildcards=None):
     return ["corpus"] if set(workflow.dag_settings.targets) == {"corpus"} else ["corpus", "study"]
 
 
-def results_of_parts(wildcards):
-    corpus = [CLAIM, *rules.build_corpus.output, *rules.account_for_input.output]
-    return corpus + ([*study_files(), *published_clusters(wildcards)] if "study" in parts() else [])
+def corpus_files():
+    """Targets name these outright. Asked for only after the plan, they would not renew it."""
+    return [CLAIM, *rules.build_corpus.output, *rules.account_for_input.output]
+
+
+def study_files_if_asked(wildcards):
+    return [*study_files(), *published_clusters(wildcards)] if "study" in parts() else []
 
 
 def take_custody():

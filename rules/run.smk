@@ -24,7 +24,8 @@ onerror:
 rule record_run:
     """Write run.json last, so that it is there only while all results are current."""
     input:
-        results=results_of_parts,
+        corpus_files(),
+        study_files_if_asked,
         checksums=all_shards(rules.read_records.output.checksums, READING_SHARDS),
     output:
         record=RESULTS / layout.RECORD,
@@ -51,11 +52,12 @@ rule record_run:
 
 rule corpus:
     input:
-        results_of_parts,
+        corpus_files(),
         rules.record_run.output,
 
 
 rule study:
     input:
-        results_of_parts,
+        corpus_files(),
+        study_files_if_asked,
         rules.record_run.output,

@@ -203,3 +203,13 @@ def test_many_jobs_can_fill_an_empty_kernel_cache_and_none_needs_one(tmp_path):
     )
     assert compiled
     assert compiled == {file: file.stat().st_mtime_ns for file in tmp_path.rglob("*.nbc")}
+
+
+def test_without_snakemakes_records_the_plan_is_made_anew_too(copy):
+    shutil.rmtree(copy / ".snakemake")
+    larger = [*SMALL, "--set", "demo.publications=500"]
+    succeed("demo", "--out", copy, *larger)
+    planned = json.loads((copy / "work/plan.json").read_text())["publications"]
+    assert planned == pl.read_csv(copy / "study/funnel.csv")["publications"][-1] > 400
+    succeed("demo", "--out", copy, *larger)
+    assert finished_jobs(copy) == []
