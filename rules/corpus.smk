@@ -33,7 +33,7 @@ rule generate_demo:
     localrule: True
     conda:
         "../envs/generator.yaml"
-    threads: 1
+    threads: threads_for_input
     resources:
         **requests_of("generate_demo"),
     params:

@@ -7,10 +7,13 @@ from collections.abc import Callable
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
+from numba.core import cgutils, types
 from numba.core.codegen import get_host_cpu_features
+from numba.extending import intrinsic
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable)
@@ -29,6 +32,22 @@ def kernel(function: Function) -> Function:
 def step(function: Function) -> Function:
     """A part of a kernel's inner loop. Inlining it avoids counting references to its arrays."""
     return cast(Function, numba.njit(forceinline=True, error_model="numpy")(function))
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, index: Any) -> Any:  # noqa: ANN401
+    """In a kernel, have the processor start to load `array[index]`. Any index is harmless."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:  # noqa: ANN401
+        data = context.make_array(array)(context, builder, values[0]).data
+        place = builder.gep(data, [context.cast(builder, values[1], index, types.intp)])
+        address = builder.bitcast(place, cgutils.voidptr_t)
+        for_reading, into_all_caches, as_data = map(cgutils.int32_t, (0, 3, 1))
+        arguments = [address, for_reading, into_all_caches, as_data]
+        kind = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
+        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), arguments)
+
+    return types.void(array, index), generate
 
 
 @cache

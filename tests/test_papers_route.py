@@ -4,7 +4,8 @@ import polars as pl
 import pytest
 
 from scifields.relatedness.citations import Citations
-from scifields.synthetic.generator import Generator
+from scifields.synthetic.generator import generate
+from scifields.synthetic.pools import Science
 from tests.support import ROOT, article, pubmed, settings, succeed, ut, wos_fields, wos_text
 
 SOUND = 200
@@ -25,7 +26,7 @@ PLANTED = [
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pair")
-    (block,) = Generator(2 * SOUND).blocks()
+    block = generate(Science(2 * SOUND), range(2 * SOUND))
     abstracts = block.publications["abstract"].drop_nulls()
     heading = '<MeshHeading><DescriptorName UI="D{0}">Topic {0}</DescriptorName></MeshHeading>'
     medline, wos = [], []

@@ -1,6 +1,7 @@
 import polars as pl
 
-from scifields.synthetic.generator import Generator
+from scifields.synthetic.generator import generate
+from scifields.synthetic.pools import Science
 from scifields.synthetic.pubmed_xml import write_synthetic_corpus
 from scifields.synthetic.subjects import subject_tree
 from tests.support import corpus_of
@@ -17,7 +18,7 @@ def test_the_seed_decides_the_bytes(tmp_path):
 def test_the_real_reader_gets_back_what_was_generated(tmp_path):
     write_synthetic_corpus(tmp_path / "corpus.xml.gz", 200)
     corpus = corpus_of(tmp_path, files=[tmp_path / "corpus.xml.gz"])
-    (block,) = Generator(200).blocks()
+    block = generate(Science(200), range(200))
     columns = ["title", "abstract", "year"]
     assert corpus.publications.select(columns).rows() == block.publications.select(columns).rows()
     assert len(corpus.citations) == len(block.references)
@@ -25,7 +26,7 @@ def test_the_real_reader_gets_back_what_was_generated(tmp_path):
 
 
 def test_publications_cite_earlier_ones_and_favour_their_own_topic():
-    (block,) = Generator(5000).blocks()
+    block = generate(Science(5000), range(5000))
     topics = block.publications.select("pmid", "topic")
     links = block.references.join(topics, on="pmid").join(topics, left_on="cited", right_on="pmid")
     assert (links["cited"] < links["pmid"]).all()

@@ -1,11 +1,10 @@
 """Draw synthetic publications around planted topics.
 
-Topics nest in areas, and areas in fields. Each of these has its own pool of terms, of works
-to cite and of headings, in which a few items are common and most are rare. A publication
-draws from the pools of its topic, its area, its field and all of science.
+Topics nest in ever larger areas, and those in fields. Each of these has its own pool of terms,
+of works to cite and of headings, in which a few items are common and most are rare. The
+constants are fitted to real corpora: `python -m benchmarks.realism` shows the comparison.
 """
 
-from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,33 +13,22 @@ from numpy.typing import NDArray
 
 from scifields.parallel import blocks
 from scifields.synthetic import lexicon
+from scifields.synthetic.pools import AREA, SCIENCE, Draws, Integers, Pools, Science
+from scifields.synthetic.spelling import fill, pick, spell
 from scifields.synthetic.subjects import subject_tree
-
-Integers = NDArray[np.int64]
 
 BLOCK_SIZE = 10_000
 FIRST_YEAR, YEARS = 2013, 5
-# Far above any real PMID.
-FIRST_PMID, FIRST_OUTSIDE_PMID, OUTSIDE_WORKS = 900_000_001, 2_000_000_000, 10**9
-TOPIC_SIZE, TOPICS_IN_AREA = 50, 4
-HEADINGS, MEDIAN_REFERENCES = 10, 30
-INSIDE_SHARE = 0.12  # of references, the share that cite a publication of the corpus
-STRAYING = 0.25  # the share of draws that are made from a second topic in the same field
+FIRST_PMID, FIRST_OUTSIDE_PMID = 900_000_001, 2_000_000_000  # far above any real PMID
+OUTSIDE_WORKS = 10**9
+SENTENCES, HEADINGS, MEDIAN_REFERENCES = 22, 10, 36
+REPEATING = 0.25  # the share of a text's terms that repeat one of its first
+INSIDE_SHARE = 0.3  # of references, those that pick a publication, and cite it if it is earlier
 FLAW_SHARE = 0.02  # each, of editorials, records without an abstract, and records without MeSH
 
-TOPIC, AREA, FIELD, SCIENCE = SCOPES = range(4)
-
-
-class Pools(NamedTuple):
-    """For each scope, the share of the draws and the size of a pool."""
-
-    shares: Sequence[float]
-    sizes: Sequence[int]
-
-
-TERMS = Pools((0.14, 0.14, 0.42, 0.30), (400, 2_000, 200_000, len(lexicon.COMMON_TERMS)))
-WORKS = Pools((0.32, 0.23, 0.25, 0.20), (3_000, 20_000, 10**7, 10**9))
-DESCRIPTORS = Pools((0.35, 0.2, 0.2, 0.25), (12, 30, 400, len(lexicon.METHODS)))
+TERMS = Pools((0.14, 0.11, 0.34, 0.41), (25, 150, 10**12, 10_000), (2, 2, 100, 10))
+WORKS = Pools((0.34, 0.38, 0.22, 0.06), (400, 100_000, 10**7, 10**7), (2, 20, 300, 5))
+DESCRIPTORS = Pools((0.26, 0.2, 0.18, 0.36), (4, 10, 300, 4_000), (1, 1, 2, 3))
 
 
 class Block(NamedTuple):
@@ -49,163 +37,73 @@ class Block(NamedTuple):
     headings: pl.DataFrame  # pmid, ui, name, subheading, major
 
 
-class Draws(NamedTuple):
-    scope: Integers
-    field: Integers
-    rank: Integers  # from 0, for the commonest item of its pool
-    item: Integers  # the same arbitrary number whenever the same item is drawn
+def blocks_of(science: Science) -> list[range]:
+    return blocks(range(len(science.topics)), BLOCK_SIZE)
 
 
-class Generator:
-    def __init__(self, publications: int, seed: int = 0) -> None:
-        self.seed = seed
-        self.random = np.random.default_rng(seed)
-        self.topics_in_field = max(1, publications // TOPIC_SIZE // len(lexicon.FIELDS))
-        popularity = self.random.lognormal(0, 0.6, self.topics_in_field * len(lexicon.FIELDS))
-        self.topics = self.random.choice(
-            len(popularity), publications, p=popularity / popularity.sum()
+def generate(science: Science, block: range) -> Block:
+    """The same block, whichever others are generated."""
+    random = np.random.default_rng([science.seed, block.start + 1])
+    rows = np.arange(block.start, block.stop)
+    return Block(*(part(science, rows, random) for part in (_publications, _references, _headings)))
+
+
+def _publications(science: Science, rows: Integers, random: np.random.Generator) -> pl.DataFrame:
+    sentences = random.normal(SENTENCES, SENTENCES / 3.4, len(rows)).clip(3).astype(int)
+    # Each text starts with its title.
+    lengths = lexicon.TERMS_IN_SENTENCE * (1 + sentences)
+    owners, firsts = np.repeat(rows, lengths), np.repeat(lengths.cumsum() - lengths, lengths)
+    places = np.arange(len(owners)) - firsts
+    repeated = (places * random.random(len(owners)) ** 2).astype(int)
+    drawn = firsts + np.where(random.random(len(owners)) < REPEATING, repeated, places)
+    draws = Draws(*(column[drawn] for column in science.draw(owners, TERMS, random)))
+    texts = fill(owners, places, spell(draws), random)
+    types = random.choice(3, len(rows), p=[0.9, 0.1 - FLAW_SHARE, FLAW_SHARE])
+    return texts.select(
+        pl.Series("pmid", rows + FIRST_PMID),
+        pl.Series("topic", science.topics[rows]),
+        pl.Series("year", FIRST_YEAR + rows * YEARS // len(science.topics)),
+        pick(["Journal Article", "Review", "Editorial"], types).alias("type"),
+        "title",
+        pl.when(pl.Series(_is_sound(rows, random))).then("abstract"),
+    )
+
+
+def _references(science: Science, rows: Integers, random: np.random.Generator) -> pl.DataFrame:
+    lengths = random.lognormal(np.log(MEDIAN_REFERENCES), 0.7, len(rows))
+    citing = np.repeat(rows, lengths.astype(int))
+    draws = science.draw(citing, WORKS, random)
+    picked = science.publications_in_scope(draws, random)
+    is_inside = (picked < citing) & (random.random(len(citing)) < INSIDE_SHARE)
+    outside = FIRST_OUTSIDE_PMID + draws.item % OUTSIDE_WORKS
+    cited = np.where(is_inside, FIRST_PMID + picked, outside)
+    return pl.DataFrame({"pmid": citing + FIRST_PMID, "cited": cited}).unique(maintain_order=True)
+
+
+def _headings(science: Science, rows: Integers, random: np.random.Generator) -> pl.DataFrame:
+    counts = (1 + random.negative_binomial(HEADINGS - 1, 0.5, len(rows))) * _is_sound(rows, random)
+    indexed = np.repeat(rows, counts)
+    draws, tree = science.draw(indexed, DESCRIPTORS, random), subject_tree()
+    methods = len(tree) - len(lexicon.METHODS)
+    each = methods // len(lexicon.FIELDS)
+    is_method = (draws.scope == SCIENCE) & (draws.rank < len(lexicon.METHODS))
+    field = np.where(draws.scope == SCIENCE, draws.item >> 32, draws.field) % len(lexicon.FIELDS)
+    place = np.where(is_method, methods + draws.rank, field * each + draws.item % each)
+    is_qualified = ~is_method & (random.random(len(indexed)) < 0.8)
+    subheading = pick(lexicon.SUBHEADINGS, draws.item // each + random.geometric(0.5, len(indexed)))
+    return (
+        tree[place]
+        .select(
+            pl.Series("pmid", indexed + FIRST_PMID),
+            "ui",
+            "name",
+            subheading=pl.when(pl.Series(is_qualified)).then(subheading),
+            major=random.random(len(indexed))
+            < np.where(draws.scope <= AREA, 0.5, 0.15) * ~is_method,
         )
-        # For each scope, the publications by group and then in time, to find earlier ones.
-        groups = self._groups(self.topics)
-        self.timelines = groups.argsort(axis=1, kind="stable")
-        self.places = self.timelines.argsort(axis=1)
-        self.group_starts = np.array([np.searchsorted(np.sort(group), group) for group in groups])
-
-    def blocks(self) -> Iterator[Block]:
-        for block in blocks(range(len(self.topics)), BLOCK_SIZE):
-            self.random = np.random.default_rng([self.seed, block.start + 1])
-            rows = np.arange(block.start, block.stop)
-            yield Block(self._publications(rows), self._references(rows), self._headings(rows))
-
-    def _groups(self, topics: Integers) -> Integers:
-        """The topic, area, field and science that hold each topic."""
-        field, place = np.divmod(topics, self.topics_in_field)
-        return np.array([topics, topics - place % TOPICS_IN_AREA, field, np.zeros_like(topics)])
-
-    def _draw(self, rows: Integers, pools: Pools) -> Draws:
-        topics = self.topics[rows]
-        field = topics // self.topics_in_field
-        second = field * self.topics_in_field + _scramble(rows) % self.topics_in_field
-        topics = np.where(self.random.random(len(rows)) < STRAYING, second, topics)
-        scope = self.random.choice(len(SCOPES), len(rows), p=pools.shares)
-        # Zipf's law, with its head flattened as in real frequencies.
-        growth = (np.take(pools.sizes, scope) / 3 + 1) ** self.random.random(len(rows))
-        rank = (3 * growth - 3).astype(np.int64)
-        pool = self._groups(topics)[scope, np.arange(len(rows))] * len(SCOPES) + scope
-        return Draws(scope, field, rank, _scramble(_scramble(pool + self.seed * 2**24) + rank))
-
-    def _terms(self, rows: Integers) -> pl.Series:
-        draws = self._draw(rows, TERMS)
-        subjects = [subject for some in lexicon.FIELDS.values() for subject in some]
-        each = len(subjects) // len(lexicon.FIELDS)
-        choices = (draws.item >> shift for shift in range(0, 64, 7))
-        subject = _pick(subjects, draws.field * each + next(choices) % each)
-        aspect, adjective, role = (
-            _pick(words, next(choices))
-            for words in (lexicon.ASPECTS, lexicon.ADJECTIVES, lexicon.MOLECULE_ROLES)
-        )
-        letters = [_pick("BCDFGKLMNPRTVX", next(choices)) for _ in range(3)]
-        molecule = pl.concat_str(*letters, pl.lit("-"), pl.Series(next(choices) % 40 + 1))
-        form = pl.Series(draws.item % 11)
-        return pl.select(
-            pl.when(pl.Series(draws.scope == SCIENCE))
-            .then(_pick(lexicon.COMMON_TERMS, draws.rank))
-            .when(pl.Series((draws.scope == FIELD) & (draws.rank < each)))
-            .then(subject)
-            .when(form < 2)
-            .then(subject + " " + aspect)
-            .when(form < 4)
-            .then(adjective + " " + subject)
-            .when(form < 9)
-            .then(adjective + " " + subject + " " + aspect)
-            .otherwise(molecule + " " + role)
-        ).to_series()
-
-    def _fill(self, templates: list[str], chosen: Integers, rows: Integers) -> pl.Series:
-        pieces = zip(*(template.split("{}") for template in templates), strict=True)
-        text = _pick(next(pieces), chosen)
-        for piece in pieces:
-            text = text + self._terms(rows) + _pick(piece, chosen)
-        return text
-
-    def _publications(self, rows: Integers) -> pl.DataFrame:
-        count = len(rows)
-        # Some of the sentences, in the order in which an abstract would have them.
-        owners, chosen = np.nonzero(self.random.random((count, len(lexicon.SENTENCES))) < 0.8)
-        sentences = pl.DataFrame(
-            {"row": rows[owners], "abstract": self._fill(lexicon.SENTENCES, chosen, rows[owners])}
-        )
-        abstracts = sentences.group_by("row").agg(pl.col("abstract").str.join(" "))
-        types = ["Journal Article", "Review", "Editorial"]
-        table = pl.DataFrame(
-            {
-                "row": rows,
-                "pmid": rows + FIRST_PMID,
-                "topic": self.topics[rows],
-                "year": FIRST_YEAR + rows * YEARS // len(self.topics),
-                "type": _pick(
-                    types, self.random.choice(3, count, p=[0.9, 0.1 - FLAW_SHARE, FLAW_SHARE])
-                ),
-                "title": self._fill(lexicon.TITLES, self.random.integers(2**30, size=count), rows),
-            }
-        )
-        kept = abstracts.filter(pl.col("row").is_in(pl.Series(self._most_of(rows)).implode()))
-        return table.join(kept, on="row", how="left", maintain_order="left").drop("row")
-
-    def _references(self, rows: Integers) -> pl.DataFrame:
-        citing = np.repeat(
-            rows, self.random.lognormal(np.log(MEDIAN_REFERENCES), 0.6, len(rows)).astype(int)
-        )
-        draws = self._draw(citing, WORKS)
-        start, own = self.group_starts[draws.scope, citing], self.places[draws.scope, citing]
-        # Squaring favours a group's first publications, which become its classics.
-        earlier = start + ((own - start) * self.random.random(len(citing)) ** 2).astype(int)
-        is_inside = (own > start) & (self.random.random(len(citing)) < INSIDE_SHARE)
-        cited = np.where(
-            is_inside,
-            FIRST_PMID + self.timelines[draws.scope, earlier],
-            FIRST_OUTSIDE_PMID + draws.item % OUTSIDE_WORKS,
-        )
-        return pl.DataFrame({"pmid": citing + FIRST_PMID, "cited": cited}).unique(
-            maintain_order=True
-        )
-
-    def _headings(self, rows: Integers) -> pl.DataFrame:
-        indexed = np.repeat(self._most_of(rows), HEADINGS)
-        draws, tree = self._draw(indexed, DESCRIPTORS), subject_tree()
-        methods = len(tree) - len(lexicon.METHODS)
-        each = methods // len(lexicon.FIELDS)
-        place = np.where(
-            draws.scope == SCIENCE, methods + draws.rank, draws.field * each + draws.item % each
-        )
-        is_qualified = (draws.scope != SCIENCE) & (self.random.random(len(indexed)) < 0.5)
-        subheading = _pick(
-            lexicon.SUBHEADINGS, draws.item // each + self.random.integers(2, size=len(indexed))
-        )
-        return (
-            tree[place]
-            .select(
-                pl.Series("pmid", indexed + FIRST_PMID),
-                "ui",
-                "name",
-                subheading=pl.when(pl.Series(is_qualified)).then(subheading),
-                major=(draws.scope <= AREA) & (self.random.random(len(indexed)) < 0.5),
-            )
-            .unique(["pmid", "ui"], keep="first", maintain_order=True)
-        )
-
-    def _most_of(self, rows: Integers) -> Integers:
-        return rows[self.random.random(len(rows)) >= FLAW_SHARE]
+        .unique(["pmid", "ui"], keep="first", maintain_order=True)
+    )
 
 
-def _pick(words: Sequence[str], choices: Integers) -> pl.Series:
-    return pl.Series(list(words)).gather(choices % len(words))
-
-
-def _scramble(numbers: Integers) -> Integers:
-    """Numbers of 63 bits that look unrelated to those given."""
-    mixed = numbers.astype(np.uint64) + np.uint64(1)
-    for _ in range(3):
-        mixed *= np.uint64(0x9E3779B97F4A7C15)
-        mixed ^= mixed >> np.uint64(29)
-    return (mixed >> np.uint64(1)).astype(np.int64)
+def _is_sound(rows: Integers, random: np.random.Generator) -> NDArray[np.bool_]:
+    return random.random(len(rows)) >= FLAW_SHARE

@@ -40,6 +40,7 @@ FIELDS = {
         mood, stigma, alcohol, burnout, insomnia, caregiver, resilience, nicotine"""
     ),
 }
+SUBJECTS = [subject for some in FIELDS.values() for subject in some]
 ASPECTS = _listed(
     """function, structure, development, regulation, response, recovery, diagnosis, prevention,
     metabolism, density, injury, resistance, progression, activity, sensitivity, variation,
@@ -51,9 +52,15 @@ ADJECTIVES = _listed(
     cellular, molecular, genetic, structural, functional, peripheral, central, rapid, persistent,
     spontaneous, residual, transient, hereditary, regional, partial, selective, intrinsic"""
 )
-MOLECULE_ROLES = _listed("expression, activation, inhibition, deficiency, pathway, receptor")
+# Rare words are coined from three syllables and an ending.
+SYLLABLES = _listed(
+    """ba, ce, cor, di, fa, gly, he, ki, la, lo, me, mi, neu, no, pa, pro, ra, ri, se, ta,
+    tro, ve"""
+)
+ENDINGS = _listed("lin, nase, sis, mide, cyte, toma, phan, nol")
 COMMON_TERMS = _listed(
-    """treatment, age, risk, time, outcome, exposure, survival, quality, cost, temperature, dose,
+    """study, patient, result, effect, method, role, analysis, level, use, group, change, number,
+    treatment, age, risk, time, outcome, exposure, survival, quality, cost, temperature, dose,
     body weight, mortality, prevalence, stress, inflammation, gene expression, sample size,
     performance, safety, efficacy, duration, frequency, severity, accuracy, adherence, income,
     blood pressure, physical activity, family history, protein content, water intake, education,
@@ -68,26 +75,27 @@ METHODS = _listed(
 )
 SUBHEADINGS = _listed("metabolism, therapy, genetics, diagnosis, pathology, epidemiology")
 
-# Each has three places for terms.
+TERMS_IN_SENTENCE = 3
+# None has a noun of its own, which would be in far more texts than any real one is.
 TITLES = [
-    "The effect of {} on {} and {}.",
-    "A study of {}, {} and {}.",
     "How {} affects {} during {}.",
-    "The role of {} in {}: evidence from {}.",
-    "New evidence on {} and {} after {}.",
-    "On the link between {} and {} in {}.",
+    "On {}, {} and {}.",
+    "From {} to {} in {}.",
+    "Does {} explain {} after {}?",
+    "Why {} differs with {} and {}.",
+    "Between {} and {} in {}.",
 ]
 SENTENCES = [
-    "Little is known about how {} affects {} and {}.",
-    "Although {} has been linked to {}, its effect on {} remains unclear.",
-    "We examined {} and {} in relation to {}.",
-    "We measured {}, {} and {} over two years.",
-    "The analysis compared {} with {}, and was adjusted for {}.",
+    "We asked how {} affects {} and {}.",
+    "Although {} is linked to {}, {} is unclear.",
+    "We examined {} and {} after {}.",
+    "We measured {}, {} and {}.",
+    "We compared {} with {} and {}.",
     "We found that {} was associated with {}, but not with {}.",
-    "Changes in {} preceded changes in {} and {}.",
-    "In most samples, {} increased with {} and fell with {}.",
+    "Both {} and {} were followed by {}.",
+    "Overall, {} rose with {} and fell with {}.",
     "Neither {} nor {} could explain {}.",
-    "The effect of {} on {} was stronger after {}.",
-    "These results suggest that {} contributes to {} through {}.",
-    "Further work should test whether {} can predict {} or {}.",
+    "After {}, {} was stronger than {}.",
+    "This suggests that {} contributes to {} through {}.",
+    "We ask whether {} can predict {} or {}.",
 ]

@@ -5,7 +5,9 @@ from pathlib import Path
 import polars as pl
 from isal import igzip
 
-from scifields.synthetic.generator import Block, Generator
+from scifields.parallel import threaded_map
+from scifields.synthetic.generator import Block, blocks_of, generate
+from scifields.synthetic.pools import Science
 
 OPENING = (
     '<?xml version="1.0" encoding="UTF-8"?>\n<!-- Synthetic records. -->\n<PubmedArticleSet>\n'
@@ -36,13 +38,21 @@ REFERENCE = (
 )
 
 
-def write_synthetic_corpus(path: Path, publications: int, seed: int = 0) -> None:
+def write_synthetic_corpus(path: Path, publications: int, seed: int = 0, threads: int = 1) -> None:
     """Write gzipped PubMed XML."""
-    with igzip.IGzipFile(path, "wb", mtime=0) as stream:
-        stream.write(OPENING.encode())
-        for block in Generator(publications, seed).blocks():
-            stream.write(_records(block).encode())
-        stream.write(CLOSING.encode())
+    science = Science(publications, seed)
+
+    def packed(text: str) -> bytes:
+        return igzip.compress(text.encode(), mtime=0)
+
+    def packed_block(block: range) -> bytes:
+        return packed(_records(generate(science, block)))
+
+    # Gzip members that follow each other read as one.
+    with path.open("wb") as stream:
+        stream.write(packed(OPENING))
+        stream.writelines(threaded_map(packed_block, blocks_of(science), threads))
+        stream.write(packed(CLOSING))
 
 
 def _records(block: Block) -> str:
