@@ -1,4 +1,4 @@
-"""How every kernel is compiled, and where it is cached."""
+"""How every kernel is compiled and cached, and how it reaches memory."""
 
 import atexit
 import shutil
@@ -10,11 +10,14 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic
 from platformdirs import user_cache_path
+
+from scifields.matrices import Rows
 
 Function = TypeVar("Function", bound=Callable)
 
@@ -22,7 +25,7 @@ Function = TypeVar("Function", bound=Callable)
 def kernel(function: Function) -> Function:
     """Cached, free of the GIL, and without fastmath, so that ties fall the same way everywhere."""
     callers = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(_cache_folder(callers))
+    numba.config.CACHE_DIR = str(_cache_folder(callers, Path(function.__code__.co_filename).parent))
     try:
         return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
     finally:
@@ -32,6 +35,11 @@ def kernel(function: Function) -> Function:
 def step(function: Function) -> Function:
     """A part of a kernel's inner loop. Inlining it avoids counting references to its arrays."""
     return cast(Function, numba.njit(forceinline=True, error_model="numpy")(function))
+
+
+@step
+def entries_of(matrix: Rows, row: int) -> range:
+    return range(np.uint64(matrix.starts[row]), np.uint64(matrix.starts[np.uint64(row + 1)]))
 
 
 @intrinsic
@@ -45,19 +53,24 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:  # noqa: ANN401
         for_reading, into_all_caches, as_data = map(cgutils.int32_t, (0, 3, 1))
         arguments = [address, for_reading, into_all_caches, as_data]
         kind = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
-        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), arguments)
+        builder.call(
+            cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), arguments
+        )
 
     return types.void(array, index), generate
 
 
 @cache
-def _cache_folder(chosen: str) -> Path:
+def _cache_folder(chosen: str, subpackage: Path) -> Path:
     """Outside the installation, which may be read-only, and apart for each processor and version.
 
     Numba replaces each file atomically, but an index and its data separately. Jobs that race in
-    one such folder write the same things, so no order of their writes can mix them up.
+    one such folder write the same things, so no order of their writes can mix them up. Numba
+    sees a change to a kernel's own file only, so the files of its steps count as its version.
     """
-    target = sha256(f"{numba.__version__} {get_host_cpu_features()}".encode()).hexdigest()[:12]
+    sources = b"".join(map(Path.read_bytes, [Path(__file__), *sorted(subpackage.glob("*.py"))]))
+    machine = f"{numba.__version__} {get_host_cpu_features()}".encode()
+    target = sha256(machine + sources).hexdigest()[:12]
     folder = Path(chosen or user_cache_path("scifields"), f"kernels-{target}")
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -2,8 +2,8 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -27,6 +27,19 @@ def threaded_map(
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+
+def last_of_each(runs: Sequence[Iterator[Result]], threads: int) -> list[Result]:
+    """Exhaust the runs on threads. They take turns step by step, so that no thread ends idle."""
+    results: dict[int, Result] = {}
+    with ThreadPoolExecutor(threads) as pool:
+        steps = {pool.submit(next, run, None): at for at, run in enumerate(runs)}
+        while steps:
+            for step in wait(steps, return_when=FIRST_COMPLETED).done:
+                at, result = steps.pop(step), step.result()
+                if result is not None:
+                    results[at], steps[pool.submit(next, runs[at], None)] = result, at
+    return [results[at] for at in range(len(runs))]
 
 
 def blocks(span: range, size: int) -> list[range]:

@@ -1,5 +1,6 @@
 from scifields.workflow.job import running
 
+from scifields.clustering.optimisers import Runs
 from scifields.clustering.sweep import write_clusters
 
 with running(snakemake) as job:
@@ -8,9 +9,6 @@ with running(snakemake) as job:
         job.input.networks,
         job.params.publications,
         job.output.clusters,
-        job.params.resolutions,
+        Runs(job.params.resolutions, job.params.iterations, job.params.seed, job.threads),
         job.params.optimiser,
-        job.params.iterations,
-        job.params.seed,
-        job.threads,
     )

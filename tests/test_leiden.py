@@ -8,9 +8,13 @@ from pytest import approx
 from scipy.sparse.csgraph import connected_components
 
 from scifields import UserError, cluster
-from scifields.clustering.optimisers import OPTIMISERS, quality
+from scifields.clustering.chance import gumbel_noise, seeded, visiting_order
+from scifields.clustering.networks import Network
+from scifields.clustering.optimisers import OPTIMISERS, Runs, quality
+from scifields.clustering.preparing import prepare
+from scifields.clustering.refining import refine
 from scifields.clustering.sweep import sweep
-from scifields.matrices import Matrix
+from scifields.matrices import Matrix, rows_of
 
 EVERY_OPTIMISER = pytest.mark.parametrize("optimiser", OPTIMISERS)
 
@@ -45,7 +49,7 @@ def test_node_weights_multiply_the_resolution(optimiser):
 @EVERY_OPTIMISER
 def test_an_added_work_weighs_nothing_joins_publications_and_is_dropped(optimiser):
     star = Matrix(np.array([[0, 0, 1], [0, 0, 1], [1, 1, 0]], np.float32))
-    together, apart = sweep(star, 2, [0.9, 1.1], optimiser)
+    together, apart = sweep(star, 2, Runs([0.9, 1.1]), optimiser)
     assert (together.tolist(), apart.tolist()) == ([0, 0], [0, 1])
 
 
@@ -63,6 +67,7 @@ def test_quality_is_the_sum_over_pairs(problem):
 def test_quality_is_as_high_as_the_libraries(peer):
     totals = np.zeros(2)
 
+    @settings(max_examples=200)
     @given(problems())
     def compare(problem):
         network, resolution, weights = problem
@@ -99,6 +104,40 @@ def test_a_seed_repeats_and_clusters_are_numbered_from_the_largest(problem):
     labels = cluster(*problem, seed=3)
     assert (labels == cluster(*problem, seed=3)).all()
     assert (np.diff(np.bincount(labels)) <= 0).all()
+
+
+@given(problems())
+def test_a_sweep_gives_each_resolution_its_own_run_on_any_threads(problem):
+    network, resolutions = problem[0], [0.002, 0.02, 0.1]
+    together = sweep(network, network.shape[0], Runs(resolutions, threads=2))
+    np.testing.assert_array_equal(together, [cluster(network, one) for one in resolutions])
+
+
+@given(problems())
+def test_preparing_keeps_the_weights_between_nodes(problem):
+    network, _, weights = problem
+    (edges, new_weights), numbers, _ = prepare(Network(rows_of(network), weights), 0)
+    members = np.eye(len(new_weights))[numbers]
+    expected = (members.T @ network @ members) * (1 - np.eye(len(new_weights)))
+    found = Matrix((edges.values, edges.columns, edges.starts), expected.shape)
+    np.testing.assert_allclose(found.toarray(), expected, rtol=1e-5)
+    np.testing.assert_array_equal(new_weights, weights @ members)
+    assert ((weights > 0) @ members <= 1).all()
+
+
+@pytest.mark.parametrize("nodes", [0, 1, 5_000, 70_001])
+def test_every_node_is_visited_once(nodes):
+    np.testing.assert_array_equal(np.sort(visiting_order(nodes, seeded(1))), np.arange(nodes))
+
+
+def test_a_merge_has_odds_of_exp_gain_over_theta():
+    """Either node of a pair can join the other, with odds of exp(0.01 / θ) against 1."""
+    pairs, state = 20_000, seeded(0)
+    nodes = np.arange(2 * pairs, dtype=np.uint32)
+    edges = Matrix((np.full(2 * pairs, 0.03, np.float32), (nodes, nodes ^ 1)))
+    network, inner = Network(rows_of(edges), np.ones(2 * pairs)), np.full(2 * pairs, 0.03)
+    _, parts = refine(network, nodes // 2, inner, 0.02, state, gumbel_noise(state))
+    assert parts / pairs - 1 == approx(1 / (1 + np.e) ** 2, abs=0.01)
 
 
 def test_loops_are_ignored_and_empty_networks_work():

@@ -1,8 +1,8 @@
 """One interface to the built-in Leiden kernel, igraph and leidenalg."""
 
 import random
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,8 +14,13 @@ from scifields.matrices import Matrix, checked, for_each_entry, rows_of
 
 Labels = NDArray[np.int32]
 Weights = NDArray[np.float64]
-# Takes a resolution, a number of iterations and a seed.
-Optimiser = Callable[[float, int, int], ArrayLike]
+
+
+class Runs(NamedTuple):
+    resolutions: Sequence[float]
+    iterations: int = 10
+    seed: int = 0
+    threads: int = 1  # the libraries use one, as they hold the GIL
 
 
 def cluster(
@@ -40,7 +45,8 @@ def cluster(
         raise UserError("resolution and seed must be 0 or more, and iterations 1 or more.")
     if optimiser not in OPTIMISERS:
         raise UserError(f"There is no optimiser {optimiser!r}. {suggestion(optimiser, OPTIMISERS)}")
-    return by_size(OPTIMISERS[optimiser](edges, weights)(float(resolution), iterations, seed))
+    (found,) = OPTIMISERS[optimiser](edges, weights, Runs([float(resolution)], iterations, seed))
+    return by_size(found)
 
 
 def quality(network: Matrix, labels: Labels, resolution: float, node_weights: Weights) -> float:
@@ -52,10 +58,14 @@ def quality(network: Matrix, labels: Labels, resolution: float, node_weights: We
 
 def by_size(labels: ArrayLike) -> Labels:
     """Number clusters from the largest; among equals, by their first node."""
-    _, first, inverse, sizes = np.unique(
-        np.asarray(labels), return_index=True, return_inverse=True, return_counts=True
-    )
-    return np.lexsort([first, -sizes]).argsort().astype(np.int32)[inverse]
+    clusters = np.asarray(labels, np.intp)
+    sizes = np.bincount(clusters)
+    first = np.full(len(sizes), len(clusters))
+    np.minimum.at(first, clusters, np.arange(len(clusters)))
+    used = np.flatnonzero(sizes)
+    numbers = np.empty(len(sizes), np.int32)
+    numbers[used[np.lexsort([first[used], -sizes[used]])]] = np.arange(len(used))
+    return numbers[clusters]
 
 
 def _checked_network(given: ArrayLike | sparse.sparray) -> Matrix:
@@ -74,37 +84,35 @@ def _checked_network(given: ArrayLike | sparse.sparray) -> Matrix:
     return network
 
 
-def _builtin(network: Matrix, node_weights: Weights) -> Optimiser:
-    from scifields.clustering.leiden import leiden  # Numba loads slowly, and the others lack it
+def _builtin(network: Matrix, node_weights: Weights, runs: Runs) -> Iterable[ArrayLike]:
+    # Numba loads slowly, and the environments of the others lack it.
+    from scifields.clustering.leiden import leiden
+    from scifields.clustering.networks import Network
 
-    return lambda *settings: leiden(rows_of(network), node_weights, *settings)
+    return leiden(Network(rows_of(network), node_weights), *runs)
 
 
-def _igraph(network: Matrix, node_weights: Weights) -> Optimiser:
-    graph = as_igraph(network)
-
-    def optimise(resolution: float, iterations: int, seed: int) -> list[int]:
-        reference_library("igraph").set_random_number_generator(random.Random(seed))
-        return graph.community_leiden(
-            "CPM", "weight", resolution, n_iterations=iterations, node_weights=node_weights.tolist()
+def _igraph(network: Matrix, node_weights: Weights, runs: Runs) -> Iterator[ArrayLike]:
+    graph, weights = as_igraph(network), node_weights.tolist()
+    for resolution in runs.resolutions:
+        reference_library("igraph").set_random_number_generator(random.Random(runs.seed))
+        yield graph.community_leiden(
+            "CPM", "weight", resolution, n_iterations=runs.iterations, node_weights=weights
         ).membership
 
-    return optimise
 
-
-def _leidenalg(network: Matrix, node_weights: Weights) -> Optimiser:
+def _leidenalg(network: Matrix, node_weights: Weights, runs: Runs) -> Iterator[ArrayLike]:
     leidenalg, graph = reference_library("leidenalg"), as_igraph(network)
-    return lambda resolution, iterations, seed: (
-        leidenalg.find_partition(
+    for resolution in runs.resolutions:
+        yield leidenalg.find_partition(
             graph,
             leidenalg.CPMVertexPartition,
             weights="weight",
             node_sizes=node_weights.tolist(),
             resolution_parameter=resolution,
-            n_iterations=iterations,
-            seed=seed,
+            n_iterations=runs.iterations,
+            seed=runs.seed,
         ).membership
-    )
 
 
 def as_igraph(network: Matrix) -> Any:  # noqa: ANN401
@@ -114,8 +122,7 @@ def as_igraph(network: Matrix) -> Any:  # noqa: ANN401
     )
 
 
-# Each prepares a network once, for any number of runs.
-OPTIMISERS: dict[str, Callable[[Matrix, Weights], Optimiser]] = {
+OPTIMISERS: dict[str, Callable[[Matrix, Weights, Runs], Iterable[ArrayLike]]] = {
     "builtin": _builtin,
     "igraph": _igraph,
     "leidenalg": _leidenalg,
