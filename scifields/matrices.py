@@ -30,6 +30,12 @@ def rows_of(matrix: Matrix) -> Rows:
     )
 
 
+def block_of(matrix: Rows, rows: range) -> Rows:
+    starts = matrix.starts[rows.start : rows.stop + 1]
+    entries = slice(starts[0], starts[-1])
+    return Rows(starts - starts[0], matrix.columns[entries], matrix.values[entries])
+
+
 def from_entries(
     rows: ArrayLike, columns: ArrayLike, values: ArrayLike, shape: tuple[int, int]
 ) -> Matrix:

@@ -1,9 +1,12 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scifields.matrices import Matrix
+from scifields.matrices import Matrix, from_entries
+from scifields.relatedness import top_k as search
 from scifields.relatedness.top_k import product_at, top_k, top_k_product
 
 
@@ -33,6 +36,53 @@ def test_the_kernel_equals_a_dense_product_ties_included(pair, k, threads):
     queries, documents = pair
     found = top_k_product(Matrix(queries), Matrix(documents), k, threads=threads)
     np.testing.assert_array_equal(found.toarray(), dense_top_k(queries @ documents.T, k))
+
+
+def pruned(*arguments, scoring_cost=1, **options):
+    """The search as a large corpus gets it. Also returns how many rows pruning settled."""
+    settled, prune_rows = [], search.prune_rows
+
+    def counting(*arguments):
+        prune_rows(*arguments)
+        settled.append((arguments[-2] >= 0).sum())
+
+    with patch.multiple(
+        search,
+        MANY_DOCUMENTS=0,
+        MANY_POSTINGS=0,
+        FLOOR_POSTINGS=50,
+        SCORING_COST=scoring_cost,
+        prune_rows=counting,
+    ):
+        return top_k_product(*arguments, **options), sum(settled)
+
+
+@pytest.mark.parametrize("whole", [True, False])
+@pytest.mark.parametrize("spread", [0, 1, 6])
+@pytest.mark.parametrize(("k", "scoring_cost"), [(1, 1), (20, 1), (3, 40)])
+def test_pruning_gives_what_summing_does_to_the_bit(whole, spread, k, scoring_cost):
+    random, shape = np.random.default_rng(k), (2, 601, 400)
+    values = random.integers(1, 4, shape) if whole else random.random(shape)
+    queries, documents = values * (random.random(shape) < 3 / np.arange(3, 403))
+    # Features of very different weights are the hard case for bounds of 16 bits.
+    scales = 10 ** random.uniform(-spread, spread, 400)
+    pair = Matrix(np.float32(queries * scales)), Matrix(np.float32(documents))
+    found, settled = pruned(*pair, k, scoring_cost=scoring_cost)
+    assert settled > 20 and (found != top_k_product(*pair, k)).nnz == 0
+
+
+def test_pruning_is_exact_over_many_tiles_and_for_hubs():
+    random, count = np.random.default_rng(0), 40_000
+    rows = np.repeat(np.arange(count), 30)
+    columns = (5 * 10_000 ** random.random(len(rows))).astype(int)
+    documents = from_entries(rows, columns, 1, (count, 50_001)).tolil()
+    documents[::10, 0] = documents[:, 1] = 1  # a classic, and a feature of all
+    documents[100, 5:5005] = 1  # a review
+    documents = Matrix(documents)[np.r_[np.zeros(1000, int), 1:count]]  # and copies
+    block = slice(900, 1400)
+    found, settled = pruned(documents[block], documents, 20, first_row=900, threads=2)
+    expected = top_k(documents[block] @ documents.T, 20, first_row=900)
+    assert settled > 400 and (found != expected).nnz == 0
 
 
 @given(factors(whole=False))

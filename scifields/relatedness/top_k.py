@@ -4,24 +4,26 @@ Of equal values, row i prefers the first column that follows i, wrapping round. 
 are numbered in a seeded order, so neither the input's order nor one publication wins ties.
 """
 
+import threading
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from scifields.kernels import kernel, step
-from scifields.matrices import Matrix, Rows, rows_of, with_values
+from scifields.kernels import kernel
+from scifields.matrices import Matrix, Rows, block_of, rows_of, with_values
 from scifields.parallel import blocks, threaded_map
+from scifields.relatedness.ceilings import ceilings_of
+from scifields.relatedness.pruning import prune_rows
+from scifields.relatedness.ranking import HALF, VACANT, Keys, as_rows
+from scifields.relatedness.summing import multiply_pairs, sum_rows
 
 ROWS_PER_TASK = 2048
-STRETCH = 128
-# Scanning all scores in order costs about as much as revisiting one in this many at random.
-SCAN_ADVANTAGE = 30
-
-# A candidate is one integer: the bits of its value, which order as positive floats do, and
-# below them its priority among ties. So one comparison decides both.
-HALF = np.uint64(32)
-LOW = np.uint64(2**32 - 1)
-Keys = NDArray[np.uint64]
+# Pruning pays from so many documents, and there for the rows that touch so many postings.
+MANY_DOCUMENTS, MANY_POSTINGS = 2**17, 20_000
+FLOOR_POSTINGS = 2_000
+SCORING_COST = 150  # of one document, in postings
+LARGEST_GROUP = 6
 
 
 def top_k_product(
@@ -31,18 +33,18 @@ def top_k_product(
 
     Neither matrix has negative values. `queries` may be a block of rows from `first_row` on.
     """
-    count = documents.shape[0]
-    by_query, postings = rows_of(queries), rows_of(documents.T.tocsr())
-    k = max(min(k, count), 1)
+    rows, count = queries.shape[0], documents.shape[0]
+    index, asked, k = Index(documents), _in_order(queries), max(min(k, count), 1)
 
     def search(block: range) -> Rows:
-        return _search(by_query, postings, count, k, block.start, block.stop, first_row)
+        return index.search(block_of(asked, block), k, first_row + block.start)
 
-    tasks = blocks(range(queries.shape[0]), ROWS_PER_TASK) or [range(0)]
+    tasks = blocks(range(rows), ROWS_PER_TASK) or [range(0)]
     starts, columns, values = zip(*threaded_map(search, tasks, threads), strict=True)
     ends = np.concatenate([[0], *map(np.diff, starts)]).cumsum(dtype=np.int32)
-    arrays = np.concatenate(values), np.concatenate(columns).view(np.int32), ends
-    return Matrix(arrays, (queries.shape[0], count))
+    return Matrix(
+        (np.concatenate(values), np.concatenate(columns).view(np.int32), ends), (rows, count)
+    )
 
 
 def top_k(matrix: Matrix, k: int, first_row: int = 0, threads: int = 1) -> Matrix:
@@ -54,143 +56,80 @@ def top_k(matrix: Matrix, k: int, first_row: int = 0, threads: int = 1) -> Matri
 def product_at(queries: Matrix, documents: Matrix, pairs: Matrix, threads: int = 1) -> Matrix:
     """`queries @ documents.T` at the entries of `pairs`, to the bit as the search computes it."""
     values = np.zeros(pairs.nnz, np.float32)
-    matrices = rows_of(queries), rows_of(documents), rows_of(with_values(pairs, values))
+    matrices = _in_order(queries), _in_order(documents), rows_of(with_values(pairs, values))
 
     def multiply(block: range) -> None:
-        _multiply_pairs(*matrices, queries.shape[1], block.start, block.stop)
+        multiply_pairs(*matrices, block.start, block.stop)
 
-    rows = range(queries.shape[0])
-    list(threaded_map(multiply, blocks(rows, len(rows) // (4 * threads) + 1), threads))
+    list(threaded_map(multiply, blocks(range(queries.shape[0]), ROWS_PER_TASK), threads))
     return with_values(pairs, values)
 
 
-@kernel
-def _search(
-    queries: Rows, postings: Rows, count: int, k: int, start: int, stop: int, first_row: int
-) -> Rows:
-    rows = stop - start
-    found = Rows(
-        np.zeros(rows + 1, np.uint32), np.empty(rows * k, np.uint32), np.empty(rows * k, np.float32)
-    )
-    scores, best = np.zeros(count, np.float32), np.empty(k, np.uint64)
-    bits = scores.view(np.uint32)
-    for row in range(start, stop):
-        touched = _accumulate(queries, row, postings, scores)
-        own = first_row + row
-        scores[own], best[-1] = 0, LOW
-        if touched * SCAN_ADVANTAGE < count:
-            size = _harvest_touched(queries, row, postings, bits, own, best)
-        else:
-            size = _harvest_all(bits, own, best)
-        _append_row(best, size, own, count, found, row - start)
-    filled = found.starts[-1]
-    return Rows(found.starts, found.columns[:filled], found.values[:filled])
+def _in_order(matrix: Matrix) -> Rows:
+    return rows_of(matrix if matrix.has_sorted_indices else matrix.sorted_indices())
 
 
-@step
-def _accumulate(queries: Rows, row: int, postings: Rows, scores: NDArray[np.float32]) -> int:
-    """Add up one row of the product, and return the number of postings that it took."""
-    touched = np.int64(0)
-    for entry in range(queries.starts[row], queries.starts[row + 1]):
-        feature, weight = queries.columns[entry], queries.values[entry]
-        start, stop = postings.starts[feature], postings.starts[feature + 1]
-        for posting in range(np.uint64(start), np.uint64(stop)):
-            scores[postings.columns[posting]] += weight * postings.values[posting]
-        touched += np.int64(stop - start)
-    return int(touched)
+class Index:
+    """Documents that threads can search. Summing and pruning give the same rows, to the bit."""
 
+    def __init__(self, documents: Matrix) -> None:
+        self.count, self.documents = documents.shape[0], _in_order(documents)
+        self.postings = rows_of(documents.T.tocsr())
+        self.holders = np.diff(self.postings.starts)
+        self.scratch = threading.local()
+        self.ceilings = None
+        touched = np.square(self.holders[self.holders > 1], dtype=np.float64).sum()
+        if self.count >= MANY_DOCUMENTS and touched > MANY_POSTINGS / 3 * self.count:
+            # The more features two documents share by chance, the looser is a group's bound.
+            size = np.clip(round(2 * self.count / touched**0.5), 1, LARGEST_GROUP)
+            self.ceilings = ceilings_of(self.postings, self.count, int(size))
 
-@step
-def _harvest_touched(
-    queries: Rows, row: int, postings: Rows, bits: NDArray, own: int, best: Keys
-) -> int:
-    """Offer and clear the scores of a sparse row, by walking its postings again."""
-    size = 0
-    for entry in range(queries.starts[row], queries.starts[row + 1]):
-        feature = queries.columns[entry]
-        start, stop = postings.starts[feature], postings.starts[feature + 1]
-        for posting in range(np.uint64(start), np.uint64(stop)):
-            column = postings.columns[posting]
-            size = _offer(_key(bits[column], column, own, len(bits)), best, size)
-            bits[column] = 0
-    return size
+    def search(self, queries: Rows, k: int, first_row: int) -> Rows:
+        best = np.empty((len(queries.starts) - 1, k), np.uint64)
+        is_left = np.ones(len(best), np.bool_)
+        if self.ceilings:
+            touched = np.diff(
+                np.append(0, self.holders[queries.columns].cumsum(dtype=int))[queries.starts]
+            )
+            rows = np.flatnonzero(touched > MANY_POSTINGS)
+            self._set_floors(queries, rows, first_row, best)
+            # Summing also has to scan all documents.
+            allowances = (touched[rows] + self.count // 8) // SCORING_COST
+            prune_rows(queries, rows, self.documents, self.ceilings, first_row, allowances, best)
+            is_left[rows] = allowances < 0
+        self._sum(queries, np.flatnonzero(is_left), first_row, best)
+        return as_rows(best, first_row, self.count)
 
+    def _sum(self, queries: Rows, rows: NDArray, first_row: int, best: Keys) -> None:
+        if not hasattr(self.scratch, "scores"):
+            self.scratch.scores = np.zeros(self.count, np.float32)
+        sum_rows(queries, rows, self.postings, first_row, self.scratch.scores, best)
 
-@step
-def _harvest_all(bits: NDArray, own: int, best: Keys) -> int:
-    """Offer and clear all scores, passing over each stretch in which none can enter.
-
-    They are met in the order of their priority, so one that only ties the k-th cannot enter.
-    """
-    size, count = 0, len(bits)
-    for first, last in ((own + 1, count), (0, own)):
-        for start in range(first, last, STRETCH):
-            stop = min(start + STRETCH, last)
-            if _any_above(bits, start, stop, np.uint32(best[-1] >> HALF)):
-                for column in range(start, stop):
-                    size = _offer(_key(bits[np.uint64(column)], column, own, count), best, size)
-    bits[:] = 0
-    return size
-
-
-@step
-def _any_above(bits: NDArray, start: int, stop: int, floor: np.uint32) -> bool:
-    """With no early exit, the compiler compares many at once."""
-    found = False
-    for column in range(np.uint64(start), np.uint64(stop)):
-        found |= bits[column] > floor
-    return found
-
-
-@step
-def _key(value_bits: int, column: int, own: int, count: int) -> np.uint64:
-    distance = np.int64(column) - own
-    distance += count * (distance < 0)
-    return np.uint64(value_bits) << HALF | (LOW - np.uint64(distance))
-
-
-@step
-def _offer(key: np.uint64, best: Keys, size: int) -> int:
-    """Insert a key into a descending list, unless its last place holds a better one."""
-    if key <= best[np.uint64(len(best) - 1)]:
-        return size
-    place = min(size, len(best) - 1)
-    while place > 0 and best[np.uint64(place - 1)] < key:
-        best[np.uint64(place)] = best[np.uint64(place - 1)]
-        place -= 1
-    best[np.uint64(place)] = key
-    return min(size + 1, len(best))
-
-
-@step
-def _append_row(best: Keys, size: int, own: int, count: int, found: Rows, row: int) -> None:
-    """Write out the keys as columns and values, in the order of the columns."""
-    for place in range(size):
-        column = own + np.int64(LOW - (best[place] & LOW))
-        best[place] = np.uint64(column - count * (column >= count)) << HALF | best[place] >> HALF
-    start = found.starts[row]
-    for place in range(size):
-        rank = 0  # counting is faster than sorting so few, as it has no branch to mispredict
-        for other in range(size):
-            rank += best[np.uint64(other)] < best[place]
-        found.columns[start + rank] = best[place] >> HALF
-        found.values[start + rank] = np.uint32(best[place] & LOW).view(np.float32)
-    found.starts[row + 1] = start + size
+    def _set_floors(self, queries: Rows, rows: NDArray, first_row: int, best: Keys) -> None:
+        """The k-th value of any documents is a floor. Those with a row's rare features are good."""
+        k = best.shape[1]
+        promising = np.full((len(best), 2 * k), VACANT)
+        self._sum(_rarest(queries, self.holders, FLOOR_POSTINGS), rows, first_row, promising)
+        pairs = as_rows(promising, first_row, self.count)
+        multiply_pairs(queries, self.documents, pairs, 0, len(best))
+        values = np.zeros(promising.shape, np.float32)
+        values[promising > VACANT] = pairs.values
+        best[:] = np.sort(values)[:, [-k]].view(np.uint32).astype(np.uint64) << HALF
 
 
 @kernel
-def _multiply_pairs(
-    queries: Rows, documents: Rows, pairs: Rows, features: int, start: int, stop: int
-) -> None:
-    weights = np.zeros(features, np.float32)
-    for row in range(start, stop):
-        entries = range(queries.starts[row], queries.starts[row + 1])
-        for entry in entries:
-            weights[queries.columns[entry]] = queries.values[entry]
-        for pair in range(pairs.starts[row], pairs.starts[row + 1]):
-            other, total = pairs.columns[pair], np.float32(0)
-            for entry in range(documents.starts[other], documents.starts[other + 1]):
-                total += weights[documents.columns[entry]] * documents.values[entry]
-            pairs.values[pair] = total
-        for entry in entries:
-            weights[queries.columns[entry]] = 0
+def _rarest(queries: Rows, holders: NDArray[np.uint32], postings: int) -> Rows:
+    """Each row's rarest features, up to about so many postings."""
+    kept = Rows(np.zeros_like(queries.starts), queries.columns.copy(), queries.values.copy())
+    filled = 0
+    for row in range(len(queries.starts) - 1):
+        start, taken = queries.starts[row], 0
+        lengths = holders[queries.columns[start : queries.starts[row + 1]]]
+        for entry in np.argsort(lengths):
+            if taken > postings // 8 and taken + lengths[entry] > postings:
+                break
+            kept.columns[filled] = queries.columns[start + entry]
+            kept.values[filled] = queries.values[start + entry]
+            filled, taken = filled + 1, taken + lengths[entry]
+        kept.starts[row + 1] = filled
+    return kept
