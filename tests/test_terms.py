@@ -128,11 +128,15 @@ def test_treebank_tokens_give_whole_words_their_classes():
 
 
 def test_title_and_abstract_are_counted_together_but_cut_apart(tmp_path):
-    table = {"publication": [0, 1], "title": ["Tumours", "Genes"], "abstract": ["Tumours", "Cells"]}
-    pl.DataFrame(table).write_parquet(tmp_path / "texts")
-    for shard in (0, 1):
-        write_term_counts(tmp_path / "texts", tmp_path / str(shard), "builtin", "", shard, 2)
-    counts = scan_term_counts([tmp_path / "0", tmp_path / "1"]).collect()
+    texts = {"title": ["Tumours", "Mice", "Genes"], "abstract": ["Tumours", "Rats", "Cells"]}
+    pl.DataFrame({"id": ["a", "left out", "b"], **texts}).write_parquet(tmp_path / "texts")
+    pl.DataFrame({"id": ["b", "a"], "publication": [1, 0]}).write_parquet(tmp_path / "selected")
+    folders = [tmp_path / str(shard) for shard in range(3)]
+    for shard, folder in enumerate(folders):
+        write_term_counts(
+            tmp_path / "texts", tmp_path / "selected", folder, "builtin", "", shard, 3
+        )
+    counts = scan_term_counts(folders).collect()
     assert sorted(counts.rows()) == [(0, "tumour", 2), (1, "cell", 1), (1, "gene", 1)]
 
 

@@ -58,7 +58,7 @@ def machine_examples(files: list[Path]) -> Iterator[Examples]:
         records["abstract"].drop_nulls().unique(maintain_order=True)[:ABSTRACTS]
     )
     tagged = spacy_tagger.tagged_tokens(abstracts, "en_core_web_sm")
-    yield _as_words(Words(abstracts.texts.gather_every(2)), tagged.gather_every(2), 1)
+    yield _as_words(Words.of(abstracts.texts.gather_every(2)), tagged.gather_every(2), 1)
     others = tagged.gather_every(2, offset=1)
     yield Examples(others["token"], classes_of_tags(others["tag"].explode()), 1)
 
@@ -80,7 +80,7 @@ def _as_words(words: Words, tagged: pl.DataFrame, weight: float) -> Examples:
 
 
 def fit(examples: list[Examples]) -> pl.DataFrame:
-    words = Words(pl.concat(some.texts.alias("texts") for some in examples))
+    words = Words.of(pl.concat(some.texts.alias("texts") for some in examples))
     names, spelling = _feature_matrix(words)
     design = sparse.hstack([spelling[ids] for ids in linear_tagger.windows(words)], format="csr")
     classifier = LinearSVC(
@@ -99,7 +99,7 @@ def fit(examples: list[Examples]) -> pl.DataFrame:
 
 def _feature_matrix(words: Words) -> tuple[pl.Series, sparse.csr_array]:
     """The names of the features that are common enough, and which of them each word has."""
-    occurrences = np.append(np.bincount(words.ids), len(words.texts))
+    occurrences = np.append(np.bincount(words.ids), len(words.lengths))
     pairs = (
         linear_tagger.features(words.vocabulary)
         .with_columns(occurrences=occurrences)

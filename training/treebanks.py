@@ -42,7 +42,7 @@ def read_sentences(files: list[Path]) -> pl.DataFrame:
 
 def phrase_f1(sentences: pl.DataFrame, tag: Tagger) -> float:
     """F1 of whole phrases, found on the gold tokens, against those of the gold tags."""
-    words = Words(sentences["token"])
+    words = Words.of(sentences["token"])
     gold, found = (
         set(zip(*phrase_spans(classes, words.text_of), strict=True))
         for classes in (classes_of_tags(sentences["tag"].explode()), tag(words))

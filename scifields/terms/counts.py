@@ -10,6 +10,7 @@ from scifields.terms.phrases import BLOCK_SIZE, tagger_named, terms_of, usable_t
 
 def write_term_counts(
     texts: Path,
+    selected: Path,
     folder: Path,
     tagger: str,
     spacy_model: str,
@@ -17,17 +18,23 @@ def write_term_counts(
     shards: int = 1,
     threads: int = 1,
 ) -> None:
-    """Count the terms in this shard's share of a table of `publication, title, abstract`."""
+    """Count the terms in this shard's share of a table of `id, title, abstract`.
+
+    Only the ids in the table `selected` count, and it gives each its `publication`.
+    """
     table = pl.scan_parquet(texts, glob=False)
-    rows = share_of(table.select(pl.len()).collect().item(), shard, shards)
+    ids, numbers = table.select("id"), pl.scan_parquet(selected, glob=False)
+    publications = ids.join(numbers, "id", "left", maintain_order="left").collect()["publication"]
+    rows = share_of(len(publications), shard, shards)
     tag = tagger_named(tagger, spacy_model)
     folder.mkdir(parents=True, exist_ok=True)
 
     def write(block: range) -> None:
-        some = table.slice(block.start, len(block)).collect()
+        some = table.select("title", "abstract").slice(block.start, len(block)).collect()
+        some = some.with_columns(publications[block.start : block.stop]).drop_nulls("publication")
         terms = terms_of(pl.concat([some["title"], some["abstract"]]), tag)
         publication = some["publication"].gather(terms["text"] % len(some))
         counts = terms.group_by(publication, "term").len("count")
         counts.write_parquet(folder / f"{block.start:010}.parquet", compression="lz4")
 
-    list(threaded_map(write, blocks(rows, BLOCK_SIZE // 2), usable_threads(tagger, threads)))
+    list(threaded_map(write, blocks(rows, BLOCK_SIZE), usable_threads(tagger, threads)))

@@ -71,7 +71,7 @@ def features(vocabulary: pl.Series) -> pl.DataFrame:
 def windows(words: Words) -> list[NDArray[np.integer]]:
     """For each place of the window, the word that stands there, or the edge of the text."""
     positions = np.arange(len(words.ids)) + REACH * words.text_of
-    padded = np.full(len(words.ids) + REACH * (len(words.texts) + 1), len(words.vocabulary))
+    padded = np.full(len(words.ids) + REACH * (len(words.lengths) + 1), len(words.vocabulary))
     padded[positions + REACH] = words.ids
     return [padded[place:].take(positions) for place in range(WINDOW)]
 

@@ -12,7 +12,7 @@ from scifields.parallel import available_cores, blocks, threaded_map
 from scifields.terms import linear_tagger, spacy_tagger
 from scifields.terms.classes import NOUN, OTHER, PLURAL, Classes, Tagger
 from scifields.terms.singular import singular
-from scifields.terms.words import Words, split_words
+from scifields.terms.words import Words, spanned, split_words
 
 BLOCK_SIZE = 10_000
 
@@ -83,21 +83,23 @@ def phrase_spans(
 def _spell(
     words: Words, classes: Classes, first: NDArray[np.integer], last: NDArray[np.integer]
 ) -> pl.Series:
-    lengths = last - first + 1
-    ends = lengths.cumsum()
-    positions = np.arange(lengths.sum()) + np.repeat(last + 1 - ends, lengths)
-    spelt = words.vocabulary.str.to_lowercase().gather(words.ids[positions])
+    ends, positions = (last - first + 1).cumsum(), spanned(first, last + 1)
+    spellings, chosen = words.vocabulary.str.to_lowercase() + " ", words.ids[positions]
     for class_ in (NOUN, PLURAL):
-        chosen = classes[last] == class_
-        spelt.scatter(ends[chosen] - 1, _singulars(words, last[chosen], class_ == PLURAL))
-    phrase = pl.Series("phrase", np.repeat(np.arange(len(first)), lengths)).set_sorted()
-    table = pl.DataFrame([phrase, spelt.alias("word")])
-    return table.group_by("phrase", maintain_order=True).agg(pl.col("word").str.join(" "))["word"]
+        is_chosen = classes[last] == class_
+        forms, form_of = _singulars(words, last[is_chosen], class_ == PLURAL)
+        chosen[ends[is_chosen] - 1] = len(spellings) + form_of
+        spellings = pl.concat([spellings, forms + "\n"])
+    # One long text with a phrase on each line is far quicker than a join for each phrase.
+    lines = spellings.gather(chosen).str.join().str.split("\n")
+    return lines.explode(empty_as_null=False).head(len(first))
 
 
-def _singulars(words: Words, heads: NDArray[np.integer], tagged_plural: bool) -> pl.Series:
-    """The rules run once for each distinct word."""
+def _singulars(
+    words: Words, heads: NDArray[np.integer], tagged_plural: bool
+) -> tuple[pl.Series, NDArray[np.integer]]:
+    """The singular of each distinct head, and which of them each head has."""
     is_head = np.bincount(words.ids[heads], minlength=len(words.vocabulary)) > 0
     distinct = words.vocabulary.filter(is_head).to_frame().lazy()
     forms = distinct.select(singular(pl.first(), tagged_plural)).collect().to_series()
-    return forms.gather((is_head.cumsum() - 1)[words.ids[heads]])
+    return forms, (is_head.cumsum() - 1)[words.ids[heads]]
