@@ -4,6 +4,7 @@
 rule extract_noun_phrases:
     """Tag a share of the publications, and count their noun phrases."""
     input:
+        corpus=rules.build_corpus.output.publications,
         publications=rules.filter_publications.output.publications,
     output:
         terms=directory(WORK / "{selection}/terms/{shard}"),

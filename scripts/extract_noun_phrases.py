@@ -4,6 +4,7 @@ from scifields.terms.counts import write_term_counts
 
 with running(snakemake) as job:
     write_term_counts(
+        job.input.corpus,
         job.input.publications,
         job.output.terms,
         job.params.tagger,

@@ -7,7 +7,9 @@ from scifields.relatedness.keywords import describe_keywords, keyword_vectors, w
 
 with running(snakemake) as job:
     focal = pl.scan_parquet(job.input.publications, glob=False)
-    keywords = weighted_keywords(pl.scan_parquet(job.input.corpus, glob=False))
-    job.output.note.write_text(describe_keywords(keywords, focal), "utf-8")
+    corpus = pl.scan_parquet(job.input.corpus, glob=False)
+    keywords = weighted_keywords(corpus)
+    note = describe_keywords(keywords, corpus.join(focal, "id", "semi"))
+    job.output.note.write_text(note, "utf-8")
     vectors = keyword_vectors(keywords, focal.select("publication", "id").collect())
     matrices.save(vectors, job.output.vectors)

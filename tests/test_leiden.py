@@ -2,7 +2,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from pytest import approx
 from scipy.sparse.csgraph import connected_components
@@ -93,6 +93,7 @@ def test_clusters_are_connected(problem, iterations):
 def test_no_node_gains_by_moving_once_the_iterations_settle(problem):
     network, resolution, weights = problem
     labels = cluster(*problem, iterations=30)
+    assume((labels == cluster(*problem, iterations=29)).all())
     members = np.eye(labels.max() + 2)[labels]  # the last cluster is empty
     others = members.T @ weights - members * weights[:, None]
     gains = network @ members - resolution * weights[:, None] * others

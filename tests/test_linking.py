@@ -3,7 +3,8 @@
 import polars as pl
 import pytest
 
-from tests.support import corpus_of, scopus_csv, ut, wos_fields, wos_text
+from scifields.corpus import parts
+from tests.support import article, corpus_of, pubmed, scopus_csv, ut, wos_fields, wos_text
 
 PAGED = wos_fields(1, AU=["van Eck, NJ"], J9="J INF", VL="7", BP="12", DI="10.1000/one")
 NUMBERED = wos_fields(2, AU=["Müller, AB"], J9="PLOS ONE", VL="9", AR="e0123")
@@ -134,3 +135,17 @@ def test_namesakes_on_the_same_page_of_other_journals_are_other_works(tmp_path):
     references = ["Wang Y, 2020, SOIL SCI, V3, P1, DOI 10.1000/a", "Wang Q, 2020, J LAW, V3, P1"]
     found = cited(tmp_path, *references, "van Eck Q, 2015, SOIL SCI, V7, P12")
     assert len({*found, ut(1)}) == 4
+
+
+@pytest.mark.parametrize("size", [1, 3])
+def test_the_corpus_is_the_same_when_it_is_built_in_parts(tmp_path, monkeypatch, size):
+    contents = (
+        wos_text(PAGED, NUMBERED, wos_fields(3, PM=12, CR=["van Eck NJ, 2015, J INF, V7, P12"])),
+        pubmed(*(article(pmid, references=[pmid - 1, 99]) for pmid in range(10, 15))),
+        "citing,cited\n5,10\n10,11\n77,14\n77,78\n10.1000/x,10.1000/one\n",
+    )
+    whole = corpus_of(tmp_path, *contents)
+    monkeypatch.setattr(parts, "PART_SIZE", size)
+    in_parts = corpus_of(tmp_path, *contents)
+    assert in_parts.publications.equals(whole.publications)
+    assert in_parts.citations.equals(whole.citations) and len(whole.citations) > 10

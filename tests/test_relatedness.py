@@ -141,4 +141,9 @@ def test_every_measure_equals_the_cut_of_its_uncut_definition(tmp_path, seed, ba
         found = measure_named(name).relatedness(components).toarray()
         if "BM25" in name:  # rounding may order two all but equal values either way
             found, matrix = np.sort(found), np.sort(matrix)
+        if name == "EDC":  # the order of the added works means nothing
+            found, matrix = (
+                np.hstack([m[:, :focal], m[:, focal + np.lexsort(m[:, focal:])]])
+                for m in (found, matrix)
+            )
         np.testing.assert_allclose(found, matrix, rtol=1e-5, err_msg=name)

@@ -2,20 +2,25 @@
 
 import json
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import polars as pl
 
 from scifields.corpus.exclusions import apply_exclusions, read_exclusions
 from scifields.corpus.ids import KINDS
-from scifields.corpus.links import link
+from scifields.corpus.links import Linker
 from scifields.corpus.merge import BY_PMID, MERGES, PRECEDENCE, resolve
+from scifields.corpus.parts import Part, parts_of, write_parts
 from scifields.errors import UserError
 from scifields.records.formats import FORMATS, SOURCES
 from scifields.records.store import POSITIONS, scan
 from scifields.results import write_csv
 
+# Later steps read these files a group of rows at a time.
+TEXTS_IN_GROUP, LINKS_IN_GROUP = 10_000, 250_000
 WOS = "Web of Science"
 CORE = ("title", "abstract", "year", "type")
 DESCRIPTION = ("first_author", "journal_abbreviation", "volume", "page", "article_number")
@@ -76,12 +81,13 @@ def write_corpus(
         raise UserError(f"{named} holds no publication. Add a file of records, or export it again.")
 
     works = holding.lazy().select("record", "rank", "id", "source")
-    fields = (
-        scan(shards, "records")
-        .drop(KINDS)
-        .join(holding.lazy().select("record", "rank", "id", "source", *KINDS), on="record")
-    )
-    _publications(fields, wos_alone).sink_parquet(corpus.publications)
+    parts = parts_of(holding.select("record", "rank", "id", "source", *KINDS))
+
+    def publications(part: Part) -> pl.DataFrame:
+        fields = part.of(scan(shards, "records").drop(KINDS), "rank", "source", *KINDS)
+        return _publications(fields, wos_alone).collect()
+
+    write_parts(parts, publications, corpus.publications, TEXTS_IN_GROUP)
     _headings(scan(shards, "headings"), works).sink_parquet(corpus.headings)
     attributes = scan(shards, "attributes").join(works, on="record").select("id", "column", "value")
     attributes.unique().sort(pl.all()).sink_parquet(corpus.attributes)
@@ -92,9 +98,10 @@ def write_corpus(
             references.join(works.filter(source=WOS), "record", "semi"),
             links.clear(),
         )
-    years = pl.scan_parquet(corpus.publications, glob=False).select("id", "year")
-    linked = link(references, links, holding, years)
-    linked.citations.sort("citing", "cited").sink_parquet(corpus.citations)
+    years = pl.read_parquet(corpus.publications, columns=["id", "year"], glob=False).lazy()
+    with TemporaryDirectory(dir=corpus.citations.parent) as scratch:
+        linker = Linker(references, links, holding, Path(scratch, "links"))
+        write_parts(parts, partial(linker.citations, years=years), corpus.citations, LINKS_IN_GROUP)
 
     reason = pl.when(~pl.col("id").is_first_distinct()).then(
         pl.lit("merged with another record of this work")
@@ -110,7 +117,7 @@ def write_corpus(
     )
     flaws = records.drop_nulls("flaw").group_by("file", "flaw").agg(pl.min("position"), pl.len())
     facts = {
-        "references": linked.counts,
+        "references": linker.counts,
         "flaws": sorted(flaws.rows()),
         "unmatched_exclusions": unmatched,
     }

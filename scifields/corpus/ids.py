@@ -18,9 +18,9 @@ KINDS = list(PREFIXES)
 UNIDENTIFIED = "ref:"  # starts the id of an outside work that is known only by its description
 
 
-def work_id(kind: str) -> pl.Expr:
-    """The id made from the column of this kind; null where that is null."""
-    return pl.lit(PREFIXES[kind]) + pl.col(kind).cast(pl.String)
+def work_id(kind: str, column: str | None = None) -> pl.Expr:
+    """The id made from a column, by default the one named as this kind; null where that is."""
+    return pl.lit(PREFIXES[kind]) + pl.col(column or kind).cast(pl.String)
 
 
 def ids_in(name: pl.Expr, numbers_are_pmids: bool) -> dict[str, pl.Expr]:

@@ -1,16 +1,20 @@
-"""Number the focal publications, and store their text and citations under those numbers."""
+"""Number the focal publications, and store their citations under those numbers."""
 
 from hashlib import blake2b
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from scifields.corpus.funnel import Funnel, Needs
 from scifields.corpus.ids import UNIDENTIFIED
 from scifields.matrices import Matrix, from_entries
+from scifields.parallel import blocks
 from scifields.relatedness.citations import Citations
 from scifields.results import write_csv
+
+BLOCK_SIZE = 2**18
 
 
 def write_selection(
@@ -28,10 +32,8 @@ def write_selection(
     write_csv(verdicts.drop_nulls("reason").sort("id"), excluded)
 
     focal = in_seeded_order(verdicts.filter(pl.col("reason").is_null())["id"], seed)
-    texts = sieve.corpus.select("id", "title", "abstract", "machine_indexed")
-    texts.join(focal.lazy(), on="id").sort("publication").sink_parquet(
-        publications, compression="lz4", row_group_size=5_000
-    )
+    indexing = sieve.corpus.select("id", "machine_indexed")
+    focal.lazy().join(indexing, on="id").sort("publication").sink_parquet(publications)
     links, criteria = sieve.citations, sieve.criteria
     if criteria.years and not criteria.later_citers:
         # A citer of unknown year may well be later.
@@ -49,18 +51,35 @@ def in_seeded_order(ids: pl.Series, seed: int) -> pl.DataFrame:
 
 
 def number_citations(links: pl.LazyFrame, focal: pl.Series) -> Citations:
-    """The links of the focal publications. Other works follow them, in the order of their ids."""
-    numbers = focal.alias("id").to_frame().with_row_index("publication").lazy()
-    sides = [
-        links.join(numbers, left_on=own, right_on="id").select("publication", id=other)
-        for own, other in [("citing", "cited"), ("cited", "citing")]
-    ]
-    others = pl.concat(sides).select("id").unique().join(numbers, on="id", how="anti").sort("id")
-    works = pl.concat([numbers.select("id"), others]).collect(engine="streaming")
+    """The links of the focal publications. Other works follow them, as the links name them."""
+    citing, cited = _numbered(links, focal)
+    shape = len(focal), max(len(focal), citing.max(initial=0) + 1, cited.max(initial=0) + 1)
 
-    def as_matrix(side: pl.LazyFrame) -> Matrix:
-        entries = side.join(works.with_row_index("work").lazy(), on="id")
-        rows, columns = entries.select("publication", "work").collect(engine="streaming")
-        return from_entries(rows, columns, 1, (len(focal), len(works)))
+    def as_matrix(own: NDArray[np.int32], other: NDArray[np.int32]) -> Matrix:
+        is_focal = own < len(focal)
+        return from_entries(own[is_focal], other[is_focal], 1, shape)
 
-    return Citations(*map(as_matrix, sides))
+    return Citations(as_matrix(citing, cited), as_matrix(cited, citing))
+
+
+def _numbered(links: pl.LazyFrame, focal: pl.Series) -> list[NDArray[np.int32]]:
+    """The two ends of each link that touches a focal publication."""
+    # Categories hash each id once, but threads decide their codes, so those are renumbered.
+    coded = pl.Categorical(pl.Categories.random())
+    own = focal.cast(coded)
+    ends = links.select(pl.col("citing", "cited").cast(coded).to_physical())
+    citing, cited = (end.to_numpy() for end in ends.collect(engine="streaming"))
+    own_codes = own.to_physical().to_numpy()
+    codes = 1 + max(column.max(initial=0) for column in (own_codes, citing, cited))
+    is_focal = np.bincount(own_codes, minlength=codes) > 0
+    is_kept = is_focal[citing] | is_focal[cited]
+    columns = own_codes, citing[is_kept], cited[is_kept]
+    del citing, cited
+
+    numbers, count = np.full(codes, -1, np.int32), 0
+    for column in columns:
+        for block in blocks(range(len(column)), BLOCK_SIZE):
+            some = column[block.start : block.stop]
+            new = pl.Series(some[numbers[some] < 0]).unique(maintain_order=True).to_numpy()
+            numbers[new] = np.arange(count, count := count + len(new))
+    return [numbers[column] for column in columns[1:]]
