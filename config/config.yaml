@@ -10,6 +10,8 @@ seed: 0
 # measure's resolutions. Results do not depend on it. On one machine 1 is fastest; the SLURM
 # profile takes 11, a job for each resolution.
 shards: 1
+# The GiB that the jobs of a local run share; null is all that the machine has.
+memory: null
 
 # The MeSH hierarchy: a file (descYYYY.xml, mtreesYYYY.bin, or a table of ui and tree_numbers),
 # download (from NLM, once), or none (weights from frequency alone).

@@ -8,13 +8,14 @@ from scifields.config import validate
 from scifields.errors import UserError
 from scifields.parallel import share_of
 from scifields.relatedness.measures import measure_named
-from scifields.study.plan import Plan, shard_names
-from scifields.workflow import custody, layout
+from scifields.study.plan import Plan, shard_names, shard_of
+from scifields.workflow import custody, layout, memory
 from scifields.workflow.fingerprint import fingerprint, versions_in_use
 from scifields.workflow.inputs import find_inputs, stamps
+from scifields.workflow.layout import size_in_mb
 from scifields.workflow.progress import closing_words
 from scifields.workflow.record import withdraw_clusters
-from scifields.workflow.resources import MANY_THREADS, requests_of, size_in_mb
+from scifields.workflow.resources import MANY_THREADS, requests_of
 
 try:
     SETTINGS = validate(config)
@@ -40,6 +41,12 @@ READING_SHARDS = shard_names(min(SETTINGS.shards, len(FILES)))
 SELECTION_KEYS = {"years", "types", "funnel", "later_citers", "outside_works"}
 CRITERIA = SETTINGS.study.model_dump(include=SELECTION_KEYS)
 FIGURES = ["citation_measures", "text_measures", "best_measures", "relative_accuracy"]
+
+# Only a run on a cluster has a limit on its jobs. Snakemake's own --resources outranks the setting.
+IS_LOCAL = workflow.is_main_process and workflow.resource_settings.nodes is None
+if IS_LOCAL and workflow.global_resources.get("mem_mb").value is None:
+    MEMORY_MB = SETTINGS.memory * memory.MB_IN_GIB if SETTINGS.memory else memory.machine_mb()
+    workflow.register_resource("mem_mb", int(MEMORY_MB))
 
 
 wildcard_constraints:
@@ -96,8 +103,7 @@ def all_shards(path, shards=SHARDS):
 
 
 def share_for(wildcards, items):
-    shard, shards = map(int, wildcards.shard.split("-of-"))
-    return share_of(len(items), shard - 1, shards)
+    return share_of(len(items), *shard_of(wildcards))
 
 
 def files_of_shard(wildcards):
@@ -106,7 +112,7 @@ def files_of_shard(wildcards):
     return {
         "files": list(map(str, files)),
         "first": share.start,
-        "named": [str(file) for file in INPUTS.named if file in files],
+        "named": sorted(map(str, set(INPUTS.named).intersection(files))),
         "stamps": [] if IS_DEMO else stamps(files),
     }
 
@@ -180,6 +186,16 @@ def corpus_files():
 
 def study_files_if_asked(wildcards):
     return [*study_files(), *published_clusters(wildcards)] if "study" in parts() else []
+
+
+def limit_memory():
+    """Tell the jobs what they have. The size of the demo is known at once."""
+    os.environ[memory.LIMIT] = str(workflow.global_resources["mem_mb"].value)
+    if "study" in parts() and (IS_DEMO or not SETTINGS.study.years):
+        os.environ[memory.STUDIES_ALL] = "1"
+    if IS_DEMO:
+        count = SETTINGS.demo.publications
+        memory.refuse_corpus_beyond_limit(count, memory.TYPICAL_REFERENCES * count)
 
 
 def take_custody():

@@ -3,6 +3,8 @@
 
 onstart:
     try:
+        if IS_LOCAL:
+            limit_memory()
         take_custody()
     except UserError as error:
         sys.exit(f"error: {error}")

@@ -133,6 +133,7 @@ class Config(Section):
     results: str = "results"
     seed: Annotated[int, Field(ge=0, lt=2**30)] = 0
     shards: Annotated[int, Field(ge=1, le=1000)] = 1
+    memory: Annotated[float, Field(gt=0, le=10**6)] | None = None
     mesh_tree: str = "download"
     mesh_year: Year | None = None
     mesh_server: str = "https://nlmpubs.nlm.nih.gov/projects/mesh"

@@ -2,3 +2,5 @@
 # that ends with the run, so a killed run needs no --unlock.
 nolock: true
 rerun-incomplete: true
+# The other scheduler starts a solver each time that it picks jobs.
+scheduler: greedy

@@ -1,6 +1,6 @@
 """Read input files into Parquet, a batch at a time, and scan them back."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -10,6 +10,7 @@ import polars as pl
 
 from scifields.errors import UserError
 from scifields.records.files import File
+from scifields.records.forecast import Forecast
 from scifields.records.formats import SOURCES, Format, format_of
 from scifields.records.schema import Batch
 from scifields.records.strays import looks_like_data, stray_members
@@ -41,11 +42,14 @@ def store_records(
     named: Collection[str | Path] = (),
     first: int = 0,
     threads: int = 1,
+    on_forecast: Callable[[float, float], None] = lambda records, references: None,
 ) -> None:
     """Read `paths`, which stand from place `first` on in the order in which files apply.
 
-    The user `named` some of them, and those are never skipped.
+    The user `named` some of them, and those are never skipped. Along the way, `on_forecast` is
+    told how many records and references all the files seem to hold.
     """
+    named = set(named)
     # Recognise all files first, so that an unknown one stops the run before the long part.
     inputs = [
         one
@@ -53,9 +57,16 @@ def store_records(
         for one in _inputs(at, Path(path), path in named)
     ]
     account: list[tuple[object, ...]] = []
-    batches = (batch for one in inputs for batch in _keyed_batches(one, threads, account))
+    forecast = Forecast((one.format.name, one.file) for one in inputs if one.format)
+
+    def batches() -> Iterator[Batch]:
+        for one in inputs:
+            for batch in _keyed_batches(one, threads, account):
+                on_forecast(*forecast.after(one.file, len(batch.records), len(batch.references)))
+                yield batch
+
     folder.mkdir(parents=True, exist_ok=True)
-    for part, tables in enumerate(_parts(batches)):
+    for part, tables in enumerate(_parts(batches())):
         for name, table in zip(Batch._fields, tables, strict=True):
             if part == 0 or not table.is_empty():
                 table.write_parquet(folder / f"{name}-{part:06}.parquet", compression="lz4")

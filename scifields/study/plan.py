@@ -1,6 +1,7 @@
 """The plan: all that the workflow decides from the data. The Snakefile reads it."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,12 @@ LARGE_CORPUS = 20_000
 
 def shard_names(count: int) -> list[str]:
     return [f"{shard}-of-{count}" for shard in range(1, count + 1)]
+
+
+def shard_of(wildcards: Mapping[str, str]) -> tuple[int, int]:
+    """A job's shard, from 0, and the number of shards."""
+    shard, shards = map(int, wildcards.get("shard", "1-of-1").split("-of-"))
+    return shard - 1, shards
 
 
 class Plan(NamedTuple):

@@ -18,7 +18,8 @@ from typing import Any, NamedTuple, NoReturn
 
 from scifields.errors import UserError
 from scifields.parallel import available_cores
-from scifields.workflow.layout import CURRENT_RUN, FAILURE, UNFINISHED
+from scifields.study.plan import shard_of
+from scifields.workflow.layout import CURRENT_RUN, FAILURE, UNFINISHED, size_in_mb
 
 STARTED = time.monotonic()
 NEARLY_FULL = 2**20  # bytes
@@ -45,7 +46,7 @@ def running(snakemake: Any) -> Iterator[Job]:  # noqa: ANN401
     threads = min(snakemake.threads, available_cores())
     os.environ["POLARS_MAX_THREADS"] = str(threads)
     results, log = Path(snakemake.config["results"]).expanduser(), Path(snakemake.log[0])
-    shard, shards = map(int, snakemake.wildcards.get("shard", "1-of-1").split("-of-"))
+    shard, shards = shard_of(snakemake.wildcards)
     run = _current_run(results)
 
     def fail(message: str) -> NoReturn:
@@ -79,7 +80,7 @@ def running(snakemake: Any) -> Iterator[Job]:  # noqa: ANN401
                 outputs,
                 SimpleNamespace(**snakemake.params),
                 threads,
-                shard - 1,
+                shard,
                 shards,
                 results,
             )
@@ -101,7 +102,7 @@ def running(snakemake: Any) -> Iterator[Job]:  # noqa: ANN401
             )
         finally:
             with suppress(OSError):
-                _record_usage(log.with_suffix(".tsv"), threads)
+                _record_usage(log.with_suffix(".tsv"), threads, size_in_mb(snakemake.input))
 
 
 def _current_run(results: Path) -> str | None:
@@ -120,9 +121,15 @@ def _paths(files: Any, drafts: dict[str, Path]) -> SimpleNamespace:  # noqa: ANN
     )
 
 
-def _record_usage(path: Path, threads: int) -> None:
+def _record_usage(path: Path, threads: int, input_mb: float) -> None:
     """With the column names of Snakemake's benchmarks, which only sample and so miss peaks."""
     usage = resource.getrusage(resource.RUSAGE_SELF)
     mebibytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    values = time.monotonic() - STARTED, usage.ru_utime + usage.ru_stime, mebibytes, threads
-    path.write_text("s\tcpu_time\tmax_rss\tthreads\n{:.2f}\t{:.2f}\t{:.0f}\t{}\n".format(*values))
+    values = {
+        "s": f"{time.monotonic() - STARTED:.2f}",
+        "cpu_time": f"{usage.ru_utime + usage.ru_stime:.2f}",
+        "max_rss": f"{mebibytes:.0f}",
+        "threads": str(threads),
+        "input_mb": f"{input_mb:.2f}",
+    }
+    path.write_text("".join("\t".join(line) + "\n" for line in (values, values.values())))

@@ -40,8 +40,8 @@ def launch(
         ) from error
     arguments = [
         *(target, "--snakefile", str(PIPELINE / "Snakefile"), "--configfile", str(settings)),
-        *("--directory", str(results.resolve()), "--nolock", "--rerun-incomplete", "--nocolor"),
-        *("--scheduler", "greedy"),
+        *("--directory", str(results.resolve()), "--nocolor"),
+        *("--workflow-profile", str(PIPELINE / "profiles/default")),
         *(("--cores", str(cores or "all")) if cores or not profile else ()),
         *(("--profile", _profile_named(profile)) if profile else ()),
         # What the user sets outranks what a profile does.

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import NamedTuple
+
+from scifields.study.plan import shard_of
+from scifields.workflow.layout import size_in_mb
 
 Request = Callable[..., int]
 
@@ -50,29 +52,26 @@ COSTS = {
 SLOWNESS = {"builtin": 1, "spacy": 50, "rank_bm25": 10_000, "igraph": 10, "leidenalg": 150}
 
 
+def memory_request(rule: str, input_mb: float, threads: int) -> int:
+    # Each thread of a sweep holds networks of its own.
+    copies = threads if rule == "cluster" else 1
+    return math.ceil(BASE_MB + COSTS[rule].mb * copies * input_mb)
+
+
 def requests_of(rule: str, implementation: str = "builtin") -> dict[str, Request]:
     """A rule's `resources`. Each retry asks for twice as much as the try before."""
     cost = COSTS[rule]
 
     def memory(wildcards: object, input: Iterable[str], threads: int, attempt: int) -> int:
-        # Each thread of a sweep holds networks of its own.
-        copies = threads if rule == "cluster" else 1
-        return math.ceil(BASE_MB + cost.mb * copies * size_in_mb(input)) * 2 ** (attempt - 1)
+        return memory_request(rule, size_in_mb(input), threads) * 2 ** (attempt - 1)
 
     def minutes(wildcards: dict[str, str], input: Iterable[str], attempt: int) -> int:
         size = size_in_mb(input)
         # A shard gets the whole input, and does a share of the work. Only files are dealt out.
-        shards = 1 if rule == "read_records" else int(wildcards.get("shard", "1").split("-")[-1])
+        shards = 1 if rule == "read_records" else shard_of(wildcards)[1]
         seconds = (cost.seconds * size + cost.quadratic_seconds * size**2) / shards
         return math.ceil(BASE_MINUTES + SLOWNESS[implementation] * seconds / 60) * 2 ** (
             attempt - 1
         )
 
     return {"mem_mb": memory, "runtime": minutes}
-
-
-def size_in_mb(paths: Iterable[str]) -> float:
-    """With the files in folders. A missing one raises, which tells Snakemake to ask later."""
-    places = map(Path, paths)
-    files = (file for path in places for file in (path.rglob("*") if path.is_dir() else [path]))
-    return sum(file.stat().st_size for file in files) / 1e6

@@ -1,0 +1,94 @@
+"""Run the paper's study on synthetic corpora of several sizes, and tabulate each rule's cost.
+
+python -m benchmarks.scale [PUBLICATIONS]...
+"""
+
+import json
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import polars as pl
+import psutil
+import typer
+
+from scifields.study.plan import Plan
+from scifields.workflow.layout import PIPELINE
+from scifields.workflow.resources import memory_request
+
+SIZES = [32_000, 320_000, 3_200_000]  # the funnel keeps 93%, so the last passes the paper's size
+MB_IN_MIB = 2**20 / 1e6
+
+
+def run(size: int, results: Path, cores: int, memory: float) -> None:
+    """Keeps the wall time, and the most memory that all processes had at once."""
+    command = [
+        *(sys.executable, "-m", "scifields", "demo", "--out", str(results), "--cores", str(cores)),
+        *("--config", str(PIPELINE / "config/paper.yaml")),
+        *("--set", f"demo.publications={size}", "--set", f"memory={memory}"),
+    ]
+    start, peak = time.perf_counter(), 0
+    with psutil.Popen(command, stdout=subprocess.DEVNULL) as study:
+        while study.poll() is None:
+            with suppress(psutil.Error):
+                family = [study, *study.children(recursive=True)]
+                peak = max(peak, sum(process.memory_info().rss for process in family))
+            time.sleep(0.5)
+    if study.returncode:
+        raise typer.Exit(study.returncode)
+    whole = {"s": time.perf_counter() - start, "max_rss": peak / 2**20}
+    (results / "whole.json").write_text(json.dumps(whole))
+
+
+def costs(results: Path) -> pl.DataFrame:
+    """For each rule its jobs' total time, their highest peak, and their requests over peaks."""
+    rows = [{"rule": "**the whole run**", **json.loads((results / "whole.json").read_text())}]
+    for log in sorted((results / "logs").rglob("*.tsv"), key=lambda log: log.stat().st_mtime):
+        job = pl.read_csv(log, separator="\t", glob=False).row(0, named=True)
+        if "input_mb" in job:  # the others are shell commands
+            rule = Path(log.relative_to(results / "logs").parts[0]).stem
+            asked = memory_request(rule, job["input_mb"], job["threads"]) / MB_IN_MIB
+            rows.append({"rule": rule, **job, "margin": asked / job["max_rss"]})
+    return (
+        pl.DataFrame(rows, infer_schema_length=None)
+        .group_by("rule", maintain_order=True)
+        .agg(pl.sum("s"), pl.max("max_rss"), least=pl.min("margin"), most=pl.max("margin"))
+    )
+
+
+def print_table(folders: list[Path]) -> None:
+    sizes = [f"{Plan.load(folder / 'work/plan.json').publications:,}" for folder in folders]
+    runs = [costs(folder).rows_by_key("rule", named=True, unique=True) for folder in folders]
+    heads = [*(f"{size}: s" for size in sizes), "growth", *(f"{size}: MiB" for size in sizes)]
+    print("| rule |", " | ".join(heads), "| growth | request / peak |")
+    print("|---|" + "--:|" * (len(heads) + 2))
+    for rule in runs[-1]:
+        rows, cells = [run[rule] for run in runs], [rule]
+        for column, digits in (("s", 1), ("max_rss", 0)):
+            values = [row[column] for row in rows]
+            cells += [f"{value:,.{digits}f}" for value in values]
+            cells.append(f"{values[-1] / values[-2]:.1f}" if len(values) > 1 else "")
+        margins = [row[end] for row in rows for end in ("least", "most") if row[end]]
+        cells.append(f"{min(margins):.2f} to {max(margins):.2f}" if margins else "")
+        print("|", " | ".join(cells), "|")
+
+
+def main(
+    sizes: Annotated[list[int] | None, typer.Argument()] = None,
+    scratch: Annotated[Path, typer.Option(help="Keeps the runs.")] = Path("results/benchmarks"),
+    cores: int = 2,
+    memory: float = 20,
+) -> None:
+    """A size that has been run to its end in `scratch` is not run again."""
+    folders = {size: scratch / f"scale-{size}" for size in sizes or SIZES}
+    for size, folder in folders.items():
+        if not (folder / "whole.json").exists():
+            run(size, folder, cores, memory)
+    print_table(list(folders.values()))
+
+
+if __name__ == "__main__":
+    typer.run(main)
