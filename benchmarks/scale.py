@@ -70,7 +70,7 @@ def print_table(folders: list[Path]) -> None:
         for column, digits in (("s", 1), ("max_rss", 0)):
             values = [row[column] for row in rows]
             cells += [f"{value:,.{digits}f}" for value in values]
-            cells.append(f"{values[-1] / values[-2]:.1f}" if len(values) > 1 else "")
+            cells.append(f"{values[-1] / values[-2]:.1f}" if any(values[-2:-1]) else "")
         margins = [row[end] for row in rows for end in ("least", "most") if row[end]]
         cells.append(f"{min(margins):.2f} to {max(margins):.2f}" if margins else "")
         print("|", " | ".join(cells), "|")

@@ -1,6 +1,7 @@
 """The criterion: the cosine of MeSH vectors, weighted by information content."""
 
 import polars as pl
+from scipy import sparse
 
 from scifields.errors import UserError
 from scifields.matrices import Matrix, from_entries, to_unit_length
@@ -22,11 +23,18 @@ MAJOR_WEIGHT = 2
 def information_content(headings: pl.LazyFrame, tree: pl.DataFrame) -> pl.DataFrame:
     """`descriptor, information, in_tree`, from the headings of all records that were read."""
     # A descriptor that only MEDLINE text has is known by its name, in lower case.
-    occurring = (
-        headings.filter(~pl.col("descriptor").is_in([*CHECK_TAGS, *CHECK_TAGS.values()]))
+    kept = headings.filter(~pl.col("descriptor").is_in([*CHECK_TAGS, *CHECK_TAGS.values()]))
+    # As integers, the tens of millions of pairs take a fraction of the memory.
+    pairs = kept.select(pl.col("descriptor", "id").cast(pl.Categorical(pl.Categories.random())))
+    frequencies = (
+        pairs.unique()
         .group_by("descriptor")
-        .agg(frequency=pl.col("id").n_unique().cast(pl.Int64), name=pl.col("name").unique())
-        .collect()
+        .agg(frequency=pl.len().cast(pl.Int64))
+        .cast({"descriptor": pl.String})
+    )
+    names = kept.select("descriptor", "name").unique().group_by("descriptor").agg("name")
+    occurring = frequencies.collect(engine="streaming").join(
+        names.collect(engine="streaming"), on="descriptor"
     )
     places = _places(occurring, tree)
     itself = occurring.select(ancestor="descriptor", descriptor="descriptor")
@@ -63,25 +71,30 @@ def unit_vectors(
     headings: pl.LazyFrame, information: pl.DataFrame, publications: pl.DataFrame
 ) -> Matrix:
     """A row for each of `publications` (`publication, id`), so that products are cosines."""
-    numbered = (
-        headings.join(publications.lazy().select("id", "publication"), on="id")
-        .join(information.sort("descriptor").with_row_index("slot").lazy(), on="descriptor")
-        .select("publication", "slot", "subheading", "major", "information")
-        .collect()
+    ranked = information.sort("descriptor").with_row_index("slot")
+    indexed = headings.join(publications.lazy().select("id", "publication"), on="id").join(
+        ranked.lazy().select("descriptor", "slot"), on="descriptor"
     )
-    major = pl.when(pl.col("major").any()).then(MAJOR_WEIGHT).otherwise(1)
-    descriptors = numbered.group_by("publication", "slot").agg(
-        weight=pl.col("information").first() * major
+    key = "slot", "subheading"
+    qualified = indexed.drop_nulls("subheading").with_columns(
+        pl.col("subheading").str.to_lowercase()
     )
-    pair = pl.struct("slot", pl.col("subheading").str.to_lowercase())
     pairs = (
-        numbered.drop_nulls("subheading")
-        .select("publication", slot=pair.rank("dense") + len(information) - 1, weight=pl.lit(1.0))
-        .unique()
+        qualified.select(key).unique().collect(engine="streaming").sort(key).with_row_index("pair")
     )
-    slots = pl.concat([descriptors, pairs], how="vertical_relaxed").filter(pl.col("weight") > 0)
-    shape = len(publications), slots.select(pl.col("slot").max().fill_null(0)).item() + 1
-    return to_unit_length(from_entries(slots["publication"], slots["slot"], slots["weight"], shape))
+
+    def present(rows: pl.LazyFrame, column: str, columns: int) -> Matrix:
+        entries = rows.select("publication", column).collect(engine="streaming").get_columns()
+        return from_entries(entries[0], entries[1], 1, (len(publications), columns)).sign()
+
+    minor, major = (
+        present(rows, "slot", len(ranked)) for rows in (indexed, indexed.filter("major"))
+    )
+    descriptors = minor.maximum(MAJOR_WEIGHT * major)
+    descriptors.data *= ranked["information"].to_numpy()[descriptors.indices]
+    descriptors.eliminate_zeros()
+    subheadings = present(qualified.join(pairs.lazy(), on=key), "pair", len(pairs))
+    return to_unit_length(sparse.hstack([descriptors, subheadings], format="csr"))
 
 
 def _places(occurring: pl.DataFrame, tree: pl.DataFrame) -> pl.DataFrame:
