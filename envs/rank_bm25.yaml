@@ -2,6 +2,7 @@ channels:
   - conda-forge
 dependencies:
   - python>=3.11
+  - llvmlite>=0.44
   - numba>=0.61
   - numpy>=2
   - platformdirs>=4
