@@ -11,16 +11,27 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
 import polars as pl
 import psutil
 import typer
 
+from scifields import cluster
+from scifields.matrices import Matrix
+from scifields.relatedness.top_k import MANY_DOCUMENTS, top_k_product
 from scifields.study.plan import Plan
 from scifields.workflow.layout import PIPELINE
 from scifields.workflow.resources import memory_request
 
 SIZES = [32_000, 320_000, 3_200_000]  # the funnel keeps 93%, so the last passes the paper's size
 MB_IN_MIB = 2**20 / 1e6
+
+
+def compile_kernels() -> None:
+    """Otherwise the first size to need a kernel pays for it, and growth looks less than it is."""
+    one_term = Matrix(np.ones((MANY_DOCUMENTS, 1), np.float32))
+    top_k_product(one_term[:1], one_term, 1)
+    cluster(np.ones((4, 4)), 0.1, [1, 1, 1, 0])
 
 
 def run(size: int, results: Path, cores: int, memory: float) -> None:
@@ -84,6 +95,7 @@ def main(
 ) -> None:
     """A size that has been run to its end in `scratch` is not run again."""
     folders = {size: scratch / f"scale-{size}" for size in sizes or SIZES}
+    compile_kernels()
     for size, folder in folders.items():
         if not (folder / "whole.json").exists():
             run(size, folder, cores, memory)
