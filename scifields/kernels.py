@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
@@ -20,6 +20,7 @@ from platformdirs import user_cache_path
 from scifields.matrices import Rows
 
 Function = TypeVar("Function", bound=Callable)
+Integer: TypeAlias = Any  # of any width: in a kernel, NumPy's integers and Python's are one
 
 
 def kernel(function: Function) -> Function:
@@ -38,7 +39,7 @@ def step(function: Function) -> Function:
 
 
 @step
-def entries_of(matrix: Rows, row: int) -> range:
+def entries_of(matrix: Rows, row: Integer) -> range:
     return range(np.uint64(matrix.starts[row]), np.uint64(matrix.starts[np.uint64(row + 1)]))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from scifields.kernels import kernel, step
+from scifields.kernels import Integer, kernel, step
 
 RandomState = NDArray[np.uint64]
 
@@ -16,7 +16,7 @@ def seeded(seed: int) -> RandomState:
 
 
 @step
-def below(limit: int, state: RandomState) -> int:
+def below(limit: int, state: RandomState) -> Integer:
     """A draw from 0 to `limit` - 1, by SplitMix64."""
     state[0] += np.uint64(0x9E3779B97F4A7C15)
     mixed = (state[0] ^ (state[0] >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)

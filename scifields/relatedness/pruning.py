@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scifields.kernels import entries_of, kernel, prefetch, step
+from scifields.kernels import Integer, entries_of, kernel, prefetch, step
 from scifields.matrices import Rows
 from scifields.relatedness.ceilings import LEVEL_BITS, LEVELS, Ceilings
 from scifields.relatedness.ranking import Keys, key_of, offer, value_of
@@ -138,7 +138,7 @@ def _bound_common(common: Rows, at: int, dense: NDArray, first: int, bounds: Bou
 
 @step
 def _dense_row(
-    common: Rows, entry: int, end: int, dense: NDArray, first: int
+    common: Rows, entry: int, end: Integer, dense: NDArray, first: int
 ) -> tuple[NDArray[np.uint8], np.uint16]:
     """Levels and their weight. Past the end it is the last row again, with no weight."""
     place = min(entry, end - 1)

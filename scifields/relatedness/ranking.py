@@ -8,7 +8,7 @@ first column that follows i, wrapping round.
 import numpy as np
 from numpy.typing import NDArray
 
-from scifields.kernels import kernel, step
+from scifields.kernels import Integer, kernel, step
 from scifields.matrices import Rows
 
 Keys = NDArray[np.uint64]
@@ -19,14 +19,14 @@ VACANT = LOW  # the best key of a value of 0, so that no such value enters
 
 
 @step
-def key_of(value: float, column: int, own: int, count: int) -> np.uint64:
+def key_of(value: float | np.float32, column: int, own: int, count: int) -> np.uint64:
     distance = np.int64(column) - own
     distance += count * (distance < 0)
     return np.uint64(np.float32(value).view(np.uint32)) << HALF | (LOW - np.uint64(distance))
 
 
 @step
-def column_of(key: np.uint64, own: int, count: int) -> int:
+def column_of(key: np.uint64, own: int, count: int) -> Integer:
     column = own + np.int64(LOW - (key & LOW))
     return column - count * (column >= count)
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from scifields.kernels import entries_of, kernel, prefetch, step
+from scifields.kernels import Integer, entries_of, kernel, prefetch, step
 from scifields.matrices import Rows
 from scifields.relatedness.ranking import VACANT, Keys, key_of, offer, value_of
 
@@ -34,7 +34,8 @@ def sum_rows(
 @step
 def _accumulate(queries: Rows, row: int, postings: Rows, scores: Scores) -> int:
     """Add up one row of the product, and return the number of postings that it took."""
-    touched, last = np.int64(0), len(queries.columns) - 1
+    touched = np.int64(0)
+    last: Integer = len(queries.columns) - 1
     for entry in entries_of(queries, row):
         prefetch(postings.starts, queries.columns[min(np.int64(entry) + 2 * AHEAD, last)])
         coming = postings.starts[queries.columns[min(np.int64(entry) + AHEAD, last)]]
@@ -100,7 +101,7 @@ def dot(queries: Rows, row: int, documents: Rows, document: int) -> np.float32:
 
 
 @step
-def fetch_row(matrix: Rows, row: int) -> None:
+def fetch_row(matrix: Rows, row: Integer) -> None:
     start = matrix.starts[row]
     for line in range(4):
         prefetch(matrix.columns, start + 16 * line)
@@ -110,7 +111,7 @@ def fetch_row(matrix: Rows, row: int) -> None:
 @kernel
 def multiply_pairs(queries: Rows, documents: Rows, pairs: Rows, start: int, stop: int) -> None:
     """Fill in the values of these rows of `pairs`."""
-    last = len(pairs.columns) - 1
+    last: Integer = len(pairs.columns) - 1
     for row in range(start, stop):
         for pair in entries_of(pairs, row):
             prefetch(documents.starts, pairs.columns[min(np.int64(pair) + 4, last)])
