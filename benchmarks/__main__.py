@@ -1,6 +1,6 @@
 """Time each stage beside its peers, check that their results agree, and print a table.
 
-python -m benchmarks [STAGE]... [--records FILE_OR_FOLDER]...
+python -m benchmarks [STAGE]... [--records FILE_OR_FOLDER]... [--hep-th ZIP] [--mesh-tree FILE]
 """
 
 import os
@@ -12,21 +12,41 @@ import typer
 
 def main(
     stages: Annotated[list[str] | None, typer.Argument(help="Default: all.")] = None,
-    records: Annotated[list[Path] | None, typer.Option(help="More real abstracts.")] = None,
-    publications: Annotated[int, typer.Option(help="The size of the synthetic corpus.")] = 200_000,
+    records: Annotated[list[Path] | None, typer.Option(help="A real corpus.")] = None,
+    hep_th: Annotated[Path | None, typer.Option(help="The Pajek files of hep-th, zipped.")] = None,
+    mesh_tree: Annotated[str, typer.Option(help="For the real corpora.")] = "none",
+    publications: Annotated[
+        int, typer.Option(help="The synthetic corpora have half, once and five times as many.")
+    ] = 200_000,
     scratch: Annotated[Path, typer.Option(help="Keeps the inputs.")] = Path("results/benchmarks"),
 ) -> None:
-    # One thread for every contender. The libraries read these when they are imported.
-    for library in ("POLARS_MAX", "NUMBA_NUM", "OMP_NUM", "OPENBLAS_NUM"):
+    # One thread, unless a stage asks for more. The libraries read these when they are imported.
+    for library in ("POLARS_MAX", "OMP_NUM", "OPENBLAS_NUM"):
         os.environ[f"{library}_THREADS"] = "1"
+    from benchmarks import hubs, leiden, reading, realism, search, study, tagging, threads
     from benchmarks.inputs import Inputs
-    from benchmarks.stages import STAGES
     from benchmarks.timing import HEADER
 
-    inputs = Inputs(scratch, records or [], publications)
+    known = {
+        "pubmed": reading.pubmed_xml,
+        "wos": reading.wos_text,
+        "tagging": tagging.real_abstracts,
+        "bm25": search.real_text,
+        "bm25-large": search.synthetic_text,
+        "neighbours": search.citations_and_mesh,
+        "leiden": leiden.grid,
+        "threads": threads.two_beside_one,
+        "hubs": hubs.with_and_without,
+        "study": study.real_studies,
+        "study-large": study.synthetic_study,
+        "realism": realism.table,
+    }
+    if unknown := set(stages or ()).difference(known):
+        raise typer.BadParameter(f"{', '.join(unknown)}. The stages are {', '.join(known)}.")
+    inputs = Inputs(scratch, records or [], hep_th, mesh_tree, publications)
     print(HEADER)
-    for name in stages or STAGES:
-        for row in STAGES[name](inputs):
+    for name in stages or known:
+        for row in known[name](inputs):
             print(row, flush=True)
 
 

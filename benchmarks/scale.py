@@ -21,7 +21,7 @@ from scifields.matrices import Matrix
 from scifields.relatedness.top_k import MANY_DOCUMENTS, top_k_product
 from scifields.study.plan import Plan
 from scifields.workflow.layout import PIPELINE
-from scifields.workflow.resources import memory_request
+from scifields.workflow.resources import DEMO_MB, memory_request
 
 SIZES = [32_000, 320_000, 3_200_000]  # the funnel keeps 93%, so the last passes the paper's size
 MB_IN_MIB = 2**20 / 1e6
@@ -54,14 +54,15 @@ def run(size: int, results: Path, cores: int, memory: float) -> None:
     (results / "whole.json").write_text(json.dumps(whole))
 
 
-def costs(results: Path) -> pl.DataFrame:
+def costs(size: int, results: Path) -> pl.DataFrame:
     """For each rule its jobs' total time, their highest peak, and their requests over peaks."""
     rows = [{"rule": "**the whole run**", **json.loads((results / "whole.json").read_text())}]
     for log in sorted((results / "logs").rglob("*.tsv"), key=lambda log: log.stat().st_mtime):
         job = pl.read_csv(log, separator="\t", glob=False).row(0, named=True)
         if "input_mb" in job:  # the others are shell commands
             rule = Path(log.relative_to(results / "logs").parts[0]).stem
-            asked = memory_request(rule, job["input_mb"], job["threads"]) / MB_IN_MIB
+            input_mb = DEMO_MB * size if rule == "generate_demo" else job["input_mb"]
+            asked = memory_request(rule, input_mb, job["threads"]) / MB_IN_MIB
             rows.append({"rule": rule, **job, "margin": asked / job["max_rss"]})
     return (
         pl.DataFrame(rows, infer_schema_length=None)
@@ -70,9 +71,10 @@ def costs(results: Path) -> pl.DataFrame:
     )
 
 
-def print_table(folders: list[Path]) -> None:
-    sizes = [f"{Plan.load(folder / 'work/plan.json').publications:,}" for folder in folders]
-    runs = [costs(folder).rows_by_key("rule", named=True, unique=True) for folder in folders]
+def print_table(folders: dict[int, Path]) -> None:
+    plans = [Plan.load(folder / "work/plan.json") for folder in folders.values()]
+    sizes = [f"{plan.publications:,}" for plan in plans]
+    runs = [costs(*run).rows_by_key("rule", named=True, unique=True) for run in folders.items()]
     heads = [*(f"{size}: s" for size in sizes), "growth", *(f"{size}: MiB" for size in sizes)]
     print("| rule |", " | ".join(heads), "| growth | request / peak |")
     print("|---|" + "--:|" * (len(heads) + 2))
@@ -99,7 +101,7 @@ def main(
     for size, folder in folders.items():
         if not (folder / "whole.json").exists():
             run(size, folder, cores, memory)
-    print_table(list(folders.values()))
+    print_table(folders)
 
 
 if __name__ == "__main__":

@@ -30,17 +30,23 @@ class Row(NamedTuple):
         share = self.theirs.share
         peer = self.peer + (f", scaled from {share:.2%} of the work" if share < 1 else "")
         ratio = self.theirs.seconds / self.ours.seconds
-        return (
-            f"| {self.stage} | {self.input} | {self.ours.seconds:,.2f} | {peer} | "
-            f"{self.theirs.seconds:,.2f} | {ratio:,.1f} | {self.agreement} |"
+        own, other = (
+            f"{run.seconds:,.{2 + (run.seconds < 1)}f}" for run in (self.ours, self.theirs)
         )
+        cells = self.stage, self.input, own, peer, other, f"{ratio:,.{1 + (ratio < 3)}f}"
+        return f"| {' | '.join(cells)} | {self.agreement} |"
 
 
 def timed(work: Callable[[], Any], share: float = 1, repeats: int = REPEATS) -> Timing:
-    """The median wall time. Of three runs, that leaves out the one that compiles or loads."""
-    seconds = []
-    for _ in range(repeats):
+    timing = timed_with_seeds(lambda seed: work(), repeats)
+    return Timing(timing.seconds / share, timing.result[-1], share)
+
+
+def timed_with_seeds(work: Callable[[int], Any], repeats: int = REPEATS) -> Timing:
+    """The median wall time, and all results. Of three runs, it leaves out the one that compiles."""
+    seconds, results = [], []
+    for seed in range(repeats):
         start = time.perf_counter()
-        result = work()
+        results.append(work(seed))
         seconds.append(time.perf_counter() - start)
-    return Timing(median(seconds) / share, result, share)
+    return Timing(median(seconds), results)
