@@ -17,13 +17,14 @@ from tests.same_results import assert_same_results
 from tests.support import ROOT, succeed
 
 CONDA_NAMES = {"matplotlib": "matplotlib-base", "isal": "python-isal", "igraph": "python-igraph"}
+KERNELS = {"llvmlite", "numba", "platformdirs"}
 # What each choice of a setting adds to the imports of its script, and what it does without.
 CHOICES = {
     "extract_noun_phrases": {"spacy": ({"spacy", "spacy-model-en_core_web_sm", "click"}, set())},
     "find_bm25_neighbours": {"rank_bm25": ({"rank-bm25"}, set())},
     "cluster": {
-        "igraph": ({"python-igraph"}, {"numba", "platformdirs"}),
-        "leidenalg": ({"leidenalg", "python-igraph"}, {"numba", "platformdirs"}),
+        "igraph": ({"python-igraph"}, KERNELS),
+        "leidenalg": ({"leidenalg", "python-igraph"}, KERNELS),
     },
 }
 
@@ -65,7 +66,7 @@ def test_each_environment_holds_what_its_scripts_import_and_no_more():
 
 
 def test_requests_grow_with_the_input_and_double_on_a_retry(tmp_path):
-    memory, minutes = requests_of("find_bm25_neighbours").values()
+    memory, minutes = requests_of("find_bm25_neighbours", is_local=False).values()
     (tmp_path / "small").touch()
     (tmp_path / "large").mkdir()
     with (tmp_path / "large/sparse").open("wb") as file:

@@ -8,7 +8,7 @@ LIMIT = "SCIFIELDS_MEMORY_MB"  # the workflow sets this for its jobs, unless the
 STUDIES_ALL = "SCIFIELDS_STUDIES_ALL"  # and this, if a study of all years follows the corpus
 MB_IN_GIB = 2**30 / 1e6
 # MB for each record, and for each reference.
-FOR_CORPUS, FOR_ALL = (1.2e-3, 0), (1.2e-3, 4e-5)
+FOR_CORPUS, FOR_ALL = (1.25e-3, 0), (1.25e-3, 4e-5)
 TYPICAL_REFERENCES = 44
 
 

@@ -9,69 +9,91 @@ from scifields.workflow.layout import size_in_mb
 
 Request = Callable[..., int]
 
-BASE_MB, BASE_MINUTES = 1_000, 10
+BASE_MINUTES = 10
+SNAKEMAKE_MB = 300  # on a cluster, two processes of Snakemake's live in each job
+DEMO_MB = 1.25e-3  # for each publication, in the file that the demo writes
 MANY_THREADS = 64  # Snakemake lowers this to --cores, or to a profile's max-threads
 
 
 class Cost(NamedTuple):
-    """For each MB of input. A neighbour search also takes time in the square of it."""
+    """Memory in MB, and time in seconds."""
 
-    mb: float
-    seconds: float
-    quadratic_seconds: float = 0
+    base: float
+    per_mb: float = 0  # of input
+    # Each thread has buffers of its own, which grow with the input until they are full.
+    per_thread_and_mb: float = 0
+    full_thread: float = math.inf
+    seconds_per_mb: float = 0
+    seconds_per_square_mb: float = 0  # of a neighbour search
 
 
-# Above what the jobs took for 200,000 synthetic publications, and for 27,500 real ones.
+class Library(NamedTuple):
+    """How a stock library differs from the built-in step."""
+
+    more_mb: float = 0
+    more_per_mb: float = 0
+    times_as_long: float = 1
+
+
+# Memory is fitted to just above the peaks of synthetic corpora of 3,000 to 3 million publications
+# and of three real ones, on one and two threads. Time is about three times what they took.
 COSTS = {
-    "generate_demo": Cost(0, 0),
-    "claim_results": Cost(0, 0),
-    "read_records": Cost(0.01, 0.5),
-    "build_corpus": Cost(24, 0.3),
-    "account_for_input": Cost(1, 0.1),
-    "plan": Cost(5, 0.1),
-    "filter_publications": Cost(15, 0.5),
-    "extract_noun_phrases": Cost(0.1, 1),
-    "count_terms": Cost(8, 0.2),
-    "find_citation_links": Cost(4, 0.1),
-    "find_shared_citations": Cost(6, 0.2, 0.01),
-    "find_bm25_neighbours": Cost(5, 0.2, 0.01),
-    "obtain_mesh_tree": Cost(0, 0.1),
-    "weigh_descriptors": Cost(14, 0.1),
-    "weigh_keywords": Cost(4, 0.1),
-    "find_criterion_neighbours": Cost(6, 0.2, 0.1),
-    "normalise": Cost(4, 0.1),
-    "cluster": Cost(4, 2),
-    "measure_accuracy": Cost(2, 0.2),
-    "publish_clusters": Cost(0, 0.1),
-    "fit_curves": Cost(0, 0),
-    "draw_figures": Cost(0, 0),
-    "summarise": Cost(0.2, 0),
-    "record_run": Cost(0, 0),
+    "generate_demo": Cost(470, 0.14, 19, 940, seconds_per_mb=0.3),
+    "claim_results": Cost(10),
+    "read_records": Cost(440, 0.08, 2.6, 80, seconds_per_mb=0.6),
+    "build_corpus": Cost(250, 1, 7, 700, seconds_per_mb=0.4),
+    "account_for_input": Cost(220, 0.14, seconds_per_mb=0.01),
+    "plan": Cost(180, 0.45, 2.2, 420, seconds_per_mb=0.05),
+    "filter_publications": Cost(190, 4.1, 3.5, 100, seconds_per_mb=0.2),
+    "extract_noun_phrases": Cost(280, 0.11, 27, 530, seconds_per_mb=0.7),
+    "count_terms": Cost(180, 4.7, 5.3, 270, seconds_per_mb=0.2),
+    "find_citation_links": Cost(150, 3.7, seconds_per_mb=0.05),
+    "find_shared_citations": Cost(250, 6.7, seconds_per_mb=0.2, seconds_per_square_mb=0.001),
+    "find_bm25_neighbours": Cost(250, 3.2, 0.1, seconds_per_mb=0.3, seconds_per_square_mb=0.001),
+    "obtain_mesh_tree": Cost(280, seconds_per_mb=0.5),
+    "weigh_descriptors": Cost(160, 8.8, 18, 90, seconds_per_mb=0.5),
+    "weigh_keywords": Cost(200, 4, seconds_per_mb=0.2),
+    "find_criterion_neighbours": Cost(250, 6, 0.2, seconds_per_mb=1, seconds_per_square_mb=0.01),
+    "normalise": Cost(240, 3.3, 0.9, 350, seconds_per_mb=0.05),
+    "cluster": Cost(250, 5.2, 1.4, 560, seconds_per_mb=5),
+    "measure_accuracy": Cost(160, 3.4, seconds_per_mb=0.06),
+    "publish_clusters": Cost(10, seconds_per_mb=0.1),
+    "fit_curves": Cost(180),
+    "draw_figures": Cost(240),
+    "summarise": Cost(160, 0.3),
+    "record_run": Cost(160),
 }
-# How many times as long the stock libraries take.
-SLOWNESS = {"builtin": 1, "spacy": 50, "rank_bm25": 10_000, "igraph": 10, "leidenalg": 150}
+LIBRARIES = {
+    "builtin": Library(),
+    "spacy": Library(more_mb=450, times_as_long=80),
+    "rank_bm25": Library(more_per_mb=40, times_as_long=20_000),
+    "igraph": Library(more_per_mb=10, times_as_long=10),
+    "leidenalg": Library(more_per_mb=15, times_as_long=150),
+}
 
 
-def memory_request(rule: str, input_mb: float, threads: int) -> int:
-    # Each thread of a sweep holds networks of its own.
-    copies = threads if rule == "cluster" else 1
-    return math.ceil(BASE_MB + COSTS[rule].mb * copies * input_mb)
-
-
-def requests_of(rule: str, implementation: str = "builtin") -> dict[str, Request]:
-    """A rule's `resources`. Each retry asks for twice as much as the try before."""
+def memory_request(rule: str, input_mb: float, threads: int) -> float:
     cost = COSTS[rule]
+    buffers = threads * min(cost.per_thread_and_mb * input_mb, cost.full_thread)
+    return cost.base + cost.per_mb * input_mb + buffers
+
+
+def requests_of(
+    rule: str, implementation: str = "builtin", *, is_local: bool, input_mb: float | None = None
+) -> dict[str, Request]:
+    """A rule's `resources`. Each retry asks for twice as much as the try before."""
+    cost, library = COSTS[rule], LIBRARIES[implementation]
 
     def memory(wildcards: object, input: Iterable[str], threads: int, attempt: int) -> int:
-        return memory_request(rule, size_in_mb(input), threads) * 2 ** (attempt - 1)
+        size = input_mb or size_in_mb(input)
+        needed = memory_request(rule, size, threads) + library.more_mb + library.more_per_mb * size
+        return math.ceil(needed + (0 if is_local else SNAKEMAKE_MB)) * 2 ** (attempt - 1)
 
     def minutes(wildcards: dict[str, str], input: Iterable[str], attempt: int) -> int:
-        size = size_in_mb(input)
+        size = input_mb or size_in_mb(input)
         # A shard gets the whole input, and does a share of the work. Only files are dealt out.
         shards = 1 if rule == "read_records" else shard_of(wildcards)[1]
-        seconds = (cost.seconds * size + cost.quadratic_seconds * size**2) / shards
-        return math.ceil(BASE_MINUTES + SLOWNESS[implementation] * seconds / 60) * 2 ** (
-            attempt - 1
-        )
+        seconds = (cost.seconds_per_mb * size + cost.seconds_per_square_mb * size**2) / shards
+        return math.ceil(BASE_MINUTES + library.times_as_long * seconds / 60) * 2 ** (attempt - 1)
 
     return {"mem_mb": memory, "runtime": minutes}
