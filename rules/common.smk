@@ -2,20 +2,21 @@
 
 import os
 import sys
+from functools import partial
 from pathlib import Path
 
 from scifields.config import validate
 from scifields.errors import UserError
 from scifields.parallel import share_of
-from scifields.relatedness.measures import measure_named
+from scifields.relatedness.measures import CRITERIA as CRITERION_NAMES, measure_named
 from scifields.study.plan import Plan, shard_names, shard_of
-from scifields.workflow import custody, layout, memory
+from scifields.workflow import custody, layout, memory, resources as costs
 from scifields.workflow.fingerprint import fingerprint, versions_in_use
 from scifields.workflow.inputs import find_inputs, stamps
-from scifields.workflow.layout import size_in_mb
+from scifields.workflow.layout import FIGURES, size_in_mb
 from scifields.workflow.progress import closing_words
 from scifields.workflow.record import withdraw_clusters
-from scifields.workflow.resources import MANY_THREADS, requests_of
+from scifields.workflow.resources import DEMO_MB, MANY_THREADS
 
 try:
     SETTINGS = validate(config)
@@ -40,13 +41,13 @@ SHARDS = shard_names(SETTINGS.shards)
 READING_SHARDS = shard_names(min(SETTINGS.shards, len(FILES)))
 SELECTION_KEYS = {"years", "types", "funnel", "later_citers", "outside_works"}
 CRITERIA = SETTINGS.study.model_dump(include=SELECTION_KEYS)
-FIGURES = ["citation_measures", "text_measures", "best_measures", "relative_accuracy"]
 
 # Only a run on a cluster has a limit on its jobs. Snakemake's own --resources outranks the setting.
 IS_LOCAL = workflow.is_main_process and workflow.resource_settings.nodes is None
 if IS_LOCAL and workflow.global_resources.get("mem_mb").value is None:
     MEMORY_MB = SETTINGS.memory * memory.MB_IN_GIB if SETTINGS.memory else memory.machine_mb()
     workflow.register_resource("mem_mb", int(MEMORY_MB))
+requests_of = partial(costs.requests_of, is_local=IS_LOCAL)
 
 
 wildcard_constraints:
@@ -164,7 +165,7 @@ def scores_of_all_batches(wildcards):
 
 
 def published_clusters(wildcards):
-    return expand(RESULTS / "study/clusters/{measure}.parquet", measure=the_plan().measures)
+    return expand(rules.publish_clusters.output.clusters, measure=the_plan().measures)
 
 
 def study_files():
@@ -198,6 +199,10 @@ def limit_memory():
         memory.refuse_corpus_beyond_limit(count, memory.TYPICAL_REFERENCES * count)
 
 
+def results_among(files):
+    return [Path(file) for file in files if WORK not in Path(file).parents]
+
+
 def take_custody():
     """Lock the results folder, and clear it of all results that this run outdates."""
     global LOCK
@@ -206,9 +211,12 @@ def take_custody():
     names = {job.name for job in jobs}
     # While the plan is pending, it is not known whether the selection has to be made again.
     sure = [job for job in jobs if job.name != "filter_publications" or "plan" not in names]
-    outdated = [file for job in sure for file in job.output if WORK not in Path(file).parents]
-    if "build_corpus" in names:
-        outdated += [*rules.account_for_input.output, *study_files()]
-    custody.begin_run(RESULTS, map(Path, [*outdated, RESULTS / layout.RECORD]))
+    replaced = [*(file for job in sure for file in job.output), RESULTS / layout.RECORD]
+    outdated = replaced + (corpus_files() + study_files() if "build_corpus" in names else [])
+    wanted = [*replaced, *corpus_files(), *(rules.generate_demo.output if IS_DEMO else [])]
+    if "study" in parts():
+        measures = [*SETTINGS.study.measures, *CRITERION_NAMES]
+        wanted += study_files() + expand(rules.publish_clusters.output.clusters, measure=measures)
+    custody.begin_run(RESULTS, results_among(wanted), results_among(outdated))
     if "build_corpus" in names:
         withdraw_clusters(RESULTS)

@@ -32,7 +32,7 @@ rule publish_clusters:
     input:
         scores_of_measure,
     output:
-        clusters=RESULTS / "study/clusters/{measure}.parquet",
+        clusters=RESULTS / layout.CLUSTERS / "{measure}.parquet",
         mark=RESULTS / layout.PUBLISHED / "{measure}",
     log:
         LOGS / "publish_clusters/{measure}.log",
@@ -47,8 +47,8 @@ rule publish_clusters:
     message:
         "Saving the clusters"
     shell:
-        "(cp {input:q}/{wildcards.measure}.parquet {output.mark:q}"
-        " && mv {output.mark:q} {output.clusters:q} && touch {output.mark:q}) 2> {log:q}"
+        "(touch {output.mark:q} && cp {input:q}/{wildcards.measure}.parquet {output.mark:q}.part"
+        " && mv {output.mark:q}.part {output.clusters:q}) 2> {log:q}"
 
 
 rule fit_curves:

@@ -129,6 +129,23 @@ def test_a_file_of_the_users_that_is_in_the_way_stops_the_run(tmp_path):
     assert (tmp_path / "run.json").read_text() == "mine"
 
 
+@pytest.mark.parametrize("name", ["study/ranking.csv", "study/clusters/DC.parquet"])
+def test_a_file_of_the_users_is_safe_in_a_folder_that_has_been_used(copy, tmp_path, name):
+    (tmp_path / "new.xml").write_text(pubmed(article(1)))
+    succeed("corpus", tmp_path / "new.xml", "--out", copy)
+    (copy / name).write_text("mine")
+    assert f"{name} is in the way" in command("demo", "--out", copy, *SMALL).stderr
+    assert (copy / name).read_text() == "mine"
+
+
+def test_a_folder_of_a_release_that_left_no_marks_is_taken_over(unbroken, copy):
+    shutil.rmtree(copy / "work/written")
+    (copy / "study/curves.csv").unlink()
+    succeed("demo", "--out", copy, *SMALL)
+    assert_same_results(unbroken, copy)
+    assert (copy / "work/written/study/ranking.csv").exists()
+
+
 @pytest.mark.parametrize("change", ["older file", "lost records"])
 def test_a_change_that_times_do_not_show_still_reruns(tmp_path, change):
     file = tmp_path / "in.xml"

@@ -22,6 +22,11 @@ def is_stray_name(path: PurePath) -> bool:
     return bool(re.match(NOTICES, path.name) or re.search(DOCUMENTS, path.name))
 
 
+def is_hidden(name: str) -> bool:
+    """As are .git, __MACOSX and __pycache__."""
+    return name != ".." and name.startswith((".", "__"))
+
+
 def stray_members(names: Collection[str]) -> set[str]:
     """Those of an archive that are stray, or lie in a hidden folder or in earlier results."""
     results = tuple(
@@ -31,7 +36,7 @@ def stray_members(names: Collection[str]) -> set[str]:
         name
         for name in names
         if is_stray_name(PurePath(name))
-        or re.search(r"(^|/)(\.[^./]|__)", name)
+        or any(map(is_hidden, PurePath(name).parts))
         or name.startswith(results)
     }
 

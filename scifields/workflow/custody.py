@@ -1,14 +1,23 @@
 """Keep a results folder sound: one run at a time, nothing stale, no file of the user's lost."""
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from uuid import uuid4
 
 from filelock import BaseFileLock, FileLock, Timeout
 
 from scifields.errors import UserError
-from scifields.workflow.layout import CLAIMS, CURRENT_RUN, FAILURE, LOCK, UNFINISHED
+from scifields.workflow.layout import (
+    CLAIMS,
+    CURRENT_RUN,
+    FAILURE,
+    LOCK,
+    UNFINISHED,
+    WRITTEN,
+    mark_as_ours,
+    mark_of,
+)
 
 LOCK_IS_HELD = "SCIFIELDS_HOLDS_LOCK"  # the command sets this for the Snakemake that it starts
 PATIENCE = 2  # seconds, for a run that has just been killed to let go
@@ -41,16 +50,27 @@ def claim_of(state: Path) -> Path:
     return CLAIMS / identity.read_text()
 
 
-def begin_run(results: Path, outdated: Iterable[Path]) -> None:
-    """Remove the results that this run will replace, so that a failure leaves no stale one."""
-    present = [path for path in outdated if path.is_file()]
-    if present and not (results / CLAIMS).exists():
-        raise UserError(
-            f"{present[0]} is in the way, and scifields did not write it. "
-            "Move it, or choose another results folder."
-        )
-    (results / CLAIMS).mkdir(parents=True, exist_ok=True)
+def begin_run(results: Path, wanted: Sequence[Path], outdated: Sequence[Path]) -> None:
+    """Remove the outdated results, so that a failure leaves no stale one.
+
+    The run may write any of the `wanted` files, so none of them may be the user's own.
+    """
+    present = [path for path in (*wanted, *outdated) if path.is_file()]
+    if (results / CLAIMS).exists() and not (results / WRITTEN).exists():
+        for path in present:  # the folder is from a release that left no marks
+            mark_as_ours(results, path)
+    ours = {path for path in present if mark_of(results, path).exists()}
+    for path in present:
+        if path in wanted and path not in ours:
+            raise UserError(
+                f"{path} is in the way, and scifields did not write it. "
+                "Move it, or choose another results folder."
+            )
+    for folder in (WRITTEN, CLAIMS):
+        (results / folder).mkdir(parents=True, exist_ok=True)
     (results / CURRENT_RUN).write_text(uuid4().hex)
     shutil.rmtree(results / UNFINISHED, ignore_errors=True)
-    for path in [*present, results / FAILURE]:
-        path.unlink(missing_ok=True)
+    (results / FAILURE).unlink(missing_ok=True)
+    for path in ours.intersection(outdated):
+        path.unlink()
+        mark_of(results, path).unlink()

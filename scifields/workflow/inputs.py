@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scifields.config import Config
 from scifields.errors import UserError
-from scifields.records.strays import RESULTS_MARK, is_stray_name
+from scifields.records.strays import RESULTS_MARK, is_hidden, is_stray_name
 from scifields.workflow.layout import LOCK
 
 RESULTS_MARKS = (LOCK, Path(RESULTS_MARK))
@@ -51,9 +51,7 @@ def _search(folder: Path, ours: set[Path], found: Inputs) -> None:
         if path.resolve() in ours or path.name == ".fetch":
             continue
         if path.is_dir():
-            is_stray = path.name.startswith((".", "__")) or any(
-                (path / mark).exists() for mark in RESULTS_MARKS
-            )
+            is_stray = is_hidden(path.name) or any((path / mark).exists() for mark in RESULTS_MARKS)
         else:
             is_stray = is_stray_name(path) or not path.is_file()
         if is_stray:

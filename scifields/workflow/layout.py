@@ -1,5 +1,6 @@
 """Where things are: the workflow's own files, and the fixed files of a results folder."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,13 +11,27 @@ PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.
 ACCOUNT = Path("corpus/summary.txt")
 SUMMARY = Path("study/summary.txt")
 RECORD = Path("run.json")
+CLUSTERS = Path("study/clusters")
+FIGURES = ["citation_measures", "text_measures", "best_measures", "relative_accuracy"]
 
 LOCK = Path("work/run.lock")
 FAILURE = Path("work/failure.txt")  # the message of a job that failed
 CURRENT_RUN = Path("work/run.id")  # changes with each run, so that a job can tell it is an orphan
 UNFINISHED = Path("work/unfinished")  # where jobs write, until their outputs are whole
 CLAIMS = Path("work/claims")
-PUBLISHED = Path("work/published")  # a mark for each file in study/clusters that is ours
+WRITTEN = Path("work/written")  # a mark for each result, to tell it from a user's file of that name
+PUBLISHED = Path("work/published")  # the same for the files in CLUSTERS, by measure
+
+
+def mark_of(results: Path, result: Path) -> Path:
+    name = Path(os.path.relpath(result, results))
+    return results / (PUBLISHED / name.stem if name.parent == CLUSTERS else WRITTEN / name)
+
+
+def mark_as_ours(results: Path, result: Path) -> None:
+    mark = mark_of(results, result)
+    mark.parent.mkdir(parents=True, exist_ok=True)
+    mark.touch()
 
 
 def size_in_mb(paths: Iterable[str]) -> float:

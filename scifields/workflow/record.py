@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from hashlib import file_digest
 from pathlib import Path
 
-from scifields.workflow.layout import PUBLISHED
+from scifields.workflow.layout import CLUSTERS, PUBLISHED
 
 FORMAT_VERSION = 1
 
@@ -40,5 +40,5 @@ def withdraw_clusters(results: Path, keep: Collection[str] = ()) -> None:
     """Remove the files that earlier runs put in study/clusters, except those of some measures."""
     for mark in (results / PUBLISHED).glob("*"):
         if mark.name not in keep:
-            (results / f"study/clusters/{mark.name}.parquet").unlink(missing_ok=True)
+            (results / CLUSTERS / f"{mark.name}.parquet").unlink(missing_ok=True)
             mark.unlink()
