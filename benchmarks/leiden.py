@@ -22,14 +22,17 @@ MEASURES = "DC", "EDC", "BM25"
 FIRST_FOCAL_YEAR = 1999  # for EDC on hep-th, whose earlier papers stand in for outside works
 
 
-def grid(inputs: Inputs) -> Iterator[Row]:
+def real_networks(inputs: Inputs) -> Iterator[Row]:
     if inputs.records:
         largest = max(map(inputs.real, inputs.records), key=lambda real: real.plan().publications)
         yield from _of_source(largest, with_leidenalg=True)
     if inputs.hep_th:
         for measure, network, focal in _hep_th(inputs.hep_th):
             yield from _compare(f"hep-th {measure}", network, focal, with_leidenalg=False)
-    yield from _of_source(inputs.synthetic(0.5), with_leidenalg=False)
+
+
+def synthetic_networks(inputs: Inputs) -> Iterator[Row]:
+    return _of_source(inputs.synthetic(0.5), with_leidenalg=False)
 
 
 def _of_source(source: Source, with_leidenalg: bool) -> Iterator[Row]:
