@@ -30,8 +30,6 @@ class Source(NamedTuple):
         return launch(validate(self.settings), target, None, None, lambda step: None)
 
     def file(self, path: str) -> Path:
-        if path.startswith("work/study/"):  # Snakemake cannot trace these without the plan
-            self.make("work/plan.json")
         return self.make(path) / path
 
     def plan(self) -> Plan:

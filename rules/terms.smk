@@ -28,6 +28,7 @@ rule extract_noun_phrases:
 rule count_terms:
     """Gather the shards into one matrix of publications by terms."""
     input:
+        after_the_plan,
         terms=all_shards(rules.extract_noun_phrases.output.terms),
     output:
         counts=directory(WORK / "{selection}/counts"),
