@@ -2,7 +2,7 @@
 
 Topics nest in ever larger areas, and those in fields. Each of these has its own pool of terms,
 of works to cite and of headings, in which a few items are common and most are rare. The
-constants are fitted to real corpora: `python -m benchmarks.realism` shows the comparison.
+constants are fitted to real corpora: `python -m benchmarks realism` shows the comparison.
 """
 
 from typing import NamedTuple
