@@ -12,6 +12,7 @@ from scifields.clustering.networks import Labels, Network, number_by_label, renu
 from scifields.kernels import entries_of, kernel
 
 FINEST, COARSENING = 0.01, 4  # the first is a resolution, for an edge weight of 1 for each node
+MARGIN = 8  # a start from coarser clusters than this costs Q at the lowest resolutions
 
 
 class Prepared(NamedTuple):
@@ -23,7 +24,7 @@ class Prepared(NamedTuple):
         """The coarsest rough clusters that were found at a clearly higher resolution."""
         clusters = np.arange(len(self.network.weights), dtype=np.uint32)
         for found_at, coarser in self.rough:
-            if found_at >= 2 * resolution:
+            if found_at >= MARGIN * resolution:
                 clusters = coarser.take(clusters)
         return clusters
 
