@@ -1,8 +1,9 @@
 """Leiden beside igraph and leidenalg, at the ends and the middle of the study's resolutions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
+from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
@@ -10,8 +11,9 @@ import polars as pl
 
 from benchmarks import peers
 from benchmarks.inputs import Inputs, Source
-from benchmarks.timing import Row, Timing, timed_with_seeds
+from benchmarks.timing import REPEATS, Row, Timing, timed_with_seeds
 from scifields.clustering.optimisers import OPTIMISERS, Runs, as_igraph, quality
+from scifields.config import Study
 from scifields.corpus.selection import in_seeded_order, number_citations
 from scifields.matrices import Matrix
 from scifields.relatedness.citations import direct_links, extended_links
@@ -20,6 +22,8 @@ from scifields.study.planning import fitting_resolutions
 
 MEASURES = "DC", "EDC", "BM25"
 FIRST_FOCAL_YEAR = 1999  # for EDC on hep-th, whose earlier papers stand in for outside works
+
+Peer = Callable[[Any, float, list[float]], np.ndarray]
 
 
 def real_networks(inputs: Inputs) -> Iterator[Row]:
@@ -48,22 +52,23 @@ def _compare(name: str, network: Matrix, focal: int, with_leidenalg: bool) -> It
     listed = weights.tolist()
     size = f"{name}, {network.shape[0]:,} nodes, {network.nnz // 2:,} edges"
 
-    def run(optimiser: str, resolution: float, repeats: int = 3) -> Timing:
+    def own(resolution: float, seed: int) -> np.ndarray:
+        (labels,) = OPTIMISERS["builtin"](network, weights, Runs([resolution], seed=seed))
+        return np.asarray(labels)
+
+    def run(resolution: float, peer: Peer | None = None, repeats: int = REPEATS) -> Timing:
         def solve(seed: int) -> np.ndarray:
-            if optimiser == "igraph":  # so that it is not charged for building its graph
-                return peers.igraph_leiden(graph, resolution, listed)
-            (labels,) = OPTIMISERS[optimiser](network, weights, Runs([resolution], seed=seed))
-            return np.asarray(labels)
+            return peer(graph, resolution, listed) if peer else own(resolution, seed)
 
         timing = timed_with_seeds(solve, repeats)
         qualities = (quality(network, labels, resolution, weights) for labels in timing.result)
         return timing._replace(result=median(qualities))
 
-    low, middle, high = fitting_resolutions(focal, max_granularity=0.05)[::5]
+    low, middle, high = fitting_resolutions(focal, Study().max_granularity)[::5]
     for resolution in (low, middle, high):
-        ours, others = run("builtin", resolution), {"igraph": run("igraph", resolution)}
+        ours, others = run(resolution), {"igraph": run(resolution, peers.igraph_leiden)}
         if with_leidenalg and resolution == middle:
-            others["leidenalg, one run"] = run("leidenalg", resolution, repeats=1)
+            others["leidenalg, one run"] = run(resolution, peers.leidenalg_leiden, repeats=1)
         for peer, theirs in others.items():
             same = f"Q {ours.result / theirs.result:.2%}"
             yield Row(f"Leiden, γ = {resolution:g}", size, ours, peer, theirs, same)

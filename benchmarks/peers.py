@@ -4,16 +4,17 @@ from collections.abc import Callable
 from typing import Any
 
 import igraph
+import leidenalg
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
 
+from scifields.config import Clustering, Relatedness
 from scifields.matrices import Matrix, from_entries
 from scifields.relatedness import bm25
 
-K = 20
-ITERATIONS = 10
+K, ITERATIONS = Relatedness().neighbours, Clustering().iterations
 
 
 def postings_of(documents: Matrix) -> sparse.csr_matrix:
@@ -49,3 +50,11 @@ def igraph_leiden(graph: Any, resolution: float, node_weights: list[float]) -> N
         "CPM", "weight", resolution, n_iterations=ITERATIONS, node_weights=node_weights
     )
     return np.array(found.membership)
+
+
+def leidenalg_leiden(graph: Any, resolution: float, node_weights: list[float]) -> NDArray:  # noqa: ANN401
+    partition = leidenalg.CPMVertexPartition(
+        graph, weights="weight", node_sizes=node_weights, resolution_parameter=resolution
+    )
+    leidenalg.Optimiser().optimise_partition(partition, ITERATIONS)
+    return np.array(partition.membership)

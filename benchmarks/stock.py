@@ -31,6 +31,7 @@ from scifields.corpus.selection import in_seeded_order, number_citations
 from scifields.matrices import Matrix, for_each_entry, with_values
 from scifields.parallel import blocks
 from scifields.records.mesh_download import obtain_mesh_tree
+from scifields.records.schema import HEADINGS
 from scifields.relatedness import bm25, mesh
 from scifields.relatedness.citations import Citations, direct_links, extended_links, shared_features
 from scifields.relatedness.components import ON_LINKS, Components, write_networks
@@ -45,13 +46,11 @@ from scifields.workflow.layout import FIGURES
 CORES = 2
 MEASURES = [*Study().measures, MESH.name]
 FEW = 20_000  # below this, sparse_dot_topn is done before bm25s has compiled
-HEADING = {"descriptor": pl.String, "name": pl.String, "subheading": pl.String, "major": pl.Boolean}
 
 
 class StockComponents(Components):
-    def with_direct_citations(self, name: str, alpha: float) -> Matrix:
-        on_links = self.matrix(ON_LINKS.format(name)) + np.float32(alpha) * self.matrix("DC")
-        return cut(self.matrix(name).maximum(on_links))
+    def cut(self, relatedness: Matrix) -> Matrix:
+        return cut(relatedness)
 
 
 def study(path: str, mesh_tree: str, out: Path, pool: Executor) -> None:
@@ -85,7 +84,7 @@ def read(path: str) -> tuple[pl.DataFrame, pl.LazyFrame, pl.LazyFrame]:
     links = table.select(citing="id", cited=pl.col("references").str.split(";"))
     links = links.explode("cited", empty_as_null=False).filter(pl.col("citing") != pl.col("cited"))
     rows = [(record["pmid"], *row) for record in records for row in record["mesh_terms"]]
-    headings = pl.DataFrame(rows, {"id": pl.String, **HEADING}, orient="row")
+    headings = pl.DataFrame(rows, {"id": pl.String, **HEADINGS}, orient="row")
     unused = dict.fromkeys(["year", "print_year", "type", "medline", "wos", "keywords"])
     return table.with_columns(**unused), links.unique(maintain_order=True).lazy(), headings.lazy()
 

@@ -23,6 +23,9 @@ class Components:
     def matrix(self, name: str) -> Matrix:
         return matrices.load_named(self.folders, name)
 
+    def cut(self, relatedness: Matrix) -> Matrix:
+        return top_k(relatedness, self.k, threads=self.threads)
+
     def with_direct_citations(self, name: str, alpha: float) -> Matrix:
         """The top k of α·DC + a component.
 
@@ -30,7 +33,7 @@ class Components:
         the sum too. So only that top k and the links need a look.
         """
         linked = np.float32(alpha) * self.matrix("DC") + self.matrix(ON_LINKS.format(name))
-        return top_k(linked.maximum(self.matrix(name)), self.k, threads=self.threads)
+        return self.cut(linked.maximum(self.matrix(name)))
 
 
 def write_networks(measures: Iterable[str], components: Components, folder: Path) -> None:
