@@ -45,7 +45,7 @@ def synthetic_text(inputs: Inputs) -> Iterator[Row]:
 
 def citations_and_mesh(inputs: Inputs) -> Iterator[Row]:
     for source in map(inputs.synthetic, (1, 5)):
-        vectors = matrices.load(source.file("work/study/vectors/mesh"))
+        vectors = matrices.load(source.file("work/study/vectors/MeSH"))
         for name, features in zip(
             ("BC", "CC", "MeSH"), (*source.citations(), vectors), strict=True
         ):

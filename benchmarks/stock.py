@@ -34,8 +34,8 @@ from scifields.records.mesh_download import obtain_mesh_tree
 from scifields.records.schema import HEADINGS
 from scifields.relatedness import bm25, mesh
 from scifields.relatedness.citations import Citations, direct_links, extended_links, shared_features
-from scifields.relatedness.components import ON_LINKS, Components, write_networks
-from scifields.relatedness.measures import HYBRIDS, MESH
+from scifields.relatedness.components import Components, write_networks
+from scifields.relatedness.measures import HYBRIDS, MESH, ON_LINKS
 from scifields.relatedness.network import normalise
 from scifields.study.curves import curves_of, rank, sample_curves
 from scifields.study.evaluation import read_solutions, write_scores
@@ -61,8 +61,8 @@ def study(path: str, mesh_tree: str, out: Path, pool: Executor) -> None:
     information = mesh.information_content(headings, obtain_mesh_tree(mesh_tree, None, "")[0])
     vectors = mesh.unit_vectors(headings, information, focal)
     for name, matrix in relate(number_citations(links, focal["id"]), counts, vectors):
-        matrices.save(matrix, out / "components" / name)
-    components = StockComponents([out / "components"], K)
+        matrices.save(matrix, out / "components" / name / "whole")
+    components = StockComponents(list(out.glob("components/*/*")), K)
     write_networks(MEASURES, components, out / "networks")
 
     max_granularity = Study().max_granularity

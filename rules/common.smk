@@ -8,7 +8,8 @@ from pathlib import Path
 from scifields.config import validate
 from scifields.errors import UserError
 from scifields.parallel import share_of
-from scifields.relatedness.measures import CRITERIA as CRITERION_NAMES, measure_named
+from scifields.relatedness.measures import CRITERIA as CRITERION_NAMES
+from scifields.relatedness.measures import SOURCE_OF, SOURCES, measure_named
 from scifields.study.plan import Plan, shard_names, shard_of
 from scifields.workflow import custody, layout, memory, resources as costs
 from scifields.workflow.fingerprint import fingerprint, versions_in_use
@@ -38,6 +39,7 @@ USERS_TREE, EXCLUDE = map(SETTINGS.files().get, ["mesh_tree", "corpus.exclude"])
 TREE = DEMO_TREE if IS_DEMO and SETTINGS.mesh_tree == "download" else USERS_TREE
 
 SHARDS = shard_names(SETTINGS.shards)
+(WHOLE,) = shard_names(1)
 READING_SHARDS = shard_names(min(SETTINGS.shards, len(FILES)))
 SELECTION_KEYS = {"years", "types", "funnel", "later_citers", "outside_works"}
 CRITERIA = SETTINGS.study.model_dump(include=SELECTION_KEYS)
@@ -56,7 +58,7 @@ wildcard_constraints:
     repeat=r"\d+",
     batch=r"[\w.-]+",
     measure=r"[\w.-]+",
-    criterion="mesh|keywords",
+    criterion="|".join(CRITERION_NAMES),
 
 
 def the_plan():
@@ -127,28 +129,34 @@ def measures_in_batch(wildcards):
     return the_plan().batches[wildcards.batch]
 
 
-def components(source, selection="study"):
-    folder = WORK / f"{selection}/components/{source}"
-    return [folder] if source == "links" else all_shards(folder / "{shard}")
+def component_folders(names, shard="{shard}"):
+    return [directory(WORK / f"{{selection}}/components/{name}/{shard}") for name in names]
+
+
+def shards_of(component, selection="study"):
+    shards = [WHOLE] if SOURCE_OF[component] == "links" else SHARDS
+    return [WORK / f"{selection}/components/{component}/{shard}" for shard in shards]
+
+
+def components_read_by(measures):
+    return sorted({name for measure in measures for name in measure_named(measure).components})
 
 
 def components_of_batch(wildcards):
-    measures = map(measure_named, measures_in_batch(wildcards))
-    sources = sorted({source for measure in measures for source in measure.sources})
-    return [path for source in sources for path in components(source, wildcards.selection)]
+    names = components_read_by(measures_in_batch(wildcards))
+    return [shard for name in names for shard in shards_of(name, wildcards.selection)]
 
 
 def criterion_components(wildcards):
-    return components(measure_named(the_plan().criterion).family)
+    return shards_of(the_plan().criterion)
 
 
 def criterion_note(wildcards):
-    return WORK / f"study/{measure_named(the_plan().criterion).family}.txt"
+    return WORK / f"study/{the_plan().criterion}.txt"
 
 
-def text_components_if_planned(wildcards):
-    is_planned = any("text" in measure_named(name).sources for name in the_plan().measures)
-    return components("text") if is_planned else []
+def bm25_if_planned(wildcards):
+    return shards_of("BM25") if "BM25" in components_read_by(the_plan().measures) else []
 
 
 def clusters_of_batch(wildcards):

@@ -38,8 +38,8 @@ rule weigh_descriptors:
         publications=rules.filter_publications.output.publications,
         headings=rules.build_corpus.output.headings,
     output:
-        vectors=directory(WORK / "{selection}/vectors/mesh"),
-        note=WORK / "{selection}/mesh.txt",
+        vectors=directory(WORK / "{selection}/vectors/MeSH"),
+        note=WORK / "{selection}/MeSH.txt",
     log:
         LOGS / "weigh_descriptors/{selection}.log",
     conda:
@@ -61,8 +61,8 @@ rule weigh_keywords:
         publications=rules.filter_publications.output.publications,
         corpus=rules.build_corpus.output.publications,
     output:
-        vectors=directory(WORK / "{selection}/vectors/keywords"),
-        note=WORK / "{selection}/keywords.txt",
+        vectors=directory(WORK / "{selection}/vectors/Keywords"),
+        note=WORK / "{selection}/Keywords.txt",
     log:
         LOGS / "weigh_keywords/{selection}.log",
     conda:
@@ -83,7 +83,7 @@ rule find_criterion_neighbours:
     input:
         vectors=WORK / "{selection}/vectors/{criterion}",
     output:
-        components=directory(WORK / "{selection}/components/{criterion}/{shard}"),
+        components=component_folders(["{criterion}"]),
     log:
         LOGS / "find_criterion_neighbours/{selection}.{criterion}.{shard}.log",
     conda:
@@ -92,10 +92,10 @@ rule find_criterion_neighbours:
     resources:
         **requests_of("find_criterion_neighbours"),
     params:
-        criterion=lambda wildcards: measure_named(wildcards.criterion).name,
+        components=lambda wildcards: [wildcards.criterion],
         k=SETTINGS.relatedness.neighbours,
         code=fingerprint("find_criterion_neighbours"),
     message:
-        "Finding neighbours by {params.criterion}"
+        "Finding neighbours by {wildcards.criterion}"
     script:
         "../scripts/find_criterion_neighbours.py"

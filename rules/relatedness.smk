@@ -7,7 +7,7 @@ rule find_citation_links:
     input:
         citations=rules.filter_publications.output.citations,
     output:
-        components=directory(WORK / "{selection}/components/links"),
+        components=component_folders(SOURCES["links"], WHOLE),
     log:
         LOGS / "find_citation_links/{selection}.log",
     conda:
@@ -16,6 +16,7 @@ rule find_citation_links:
     resources:
         **requests_of("find_citation_links"),
     params:
+        components=SOURCES["links"],
         code=fingerprint("find_citation_links"),
     message:
         "Finding direct citations"
@@ -28,7 +29,7 @@ rule find_shared_citations:
     input:
         citations=rules.filter_publications.output.citations,
     output:
-        components=directory(WORK / "{selection}/components/shared/{shard}"),
+        components=component_folders(SOURCES["shared"]),
     log:
         LOGS / "find_shared_citations/{selection}.{shard}.log",
     conda:
@@ -38,6 +39,7 @@ rule find_shared_citations:
         **requests_of("find_shared_citations"),
     params:
         k=SETTINGS.relatedness.neighbours,
+        components=SOURCES["shared"],
         code=fingerprint("find_shared_citations"),
     message:
         "Finding neighbours by shared references and citers"
@@ -51,7 +53,7 @@ rule find_bm25_neighbours:
         counts=rules.count_terms.output.counts,
         citations=rules.filter_publications.output.citations,
     output:
-        components=directory(WORK / "{selection}/components/text/{shard}"),
+        components=component_folders(SOURCES["text"]),
     log:
         LOGS / "find_bm25_neighbours/{selection}.{shard}.log",
     conda:
@@ -64,6 +66,7 @@ rule find_bm25_neighbours:
         backend=SETTINGS.text.bm25,
         k1=SETTINGS.text.k1,
         b=SETTINGS.text.b,
+        components=SOURCES["text"],
         code=fingerprint("find_bm25_neighbours", SETTINGS.text.bm25),
     message:
         "Finding neighbours by BM25"

@@ -19,7 +19,6 @@ rule measure_accuracy:
     params:
         measures=measures_in_batch,
         resolutions=lambda wildcards: the_plan().resolutions,
-        criterion=lambda wildcards: the_plan().criterion,
         code=fingerprint("measure_accuracy"),
     message:
         "Measuring accuracy: {params.measures}"
@@ -117,7 +116,7 @@ rule summarise:
         unranked=rules.fit_curves.output.unranked,
         publications=WORK / "study/publications.parquet",
         criterion=criterion_note,
-        text=text_components_if_planned,
+        bm25=bm25_if_planned,
     output:
         summary=RESULTS / layout.SUMMARY,
     log:

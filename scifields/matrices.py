@@ -1,6 +1,5 @@
 """Sparse matrices in 32 bits: building them, handing them to kernels, and keeping them on disk."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -97,8 +96,3 @@ def load(*folders: Path) -> Matrix:
         for folder in folders
     ]
     return parts[0] if len(parts) == 1 else sparse.vstack(parts, format="csr")
-
-
-def load_named(folders: Iterable[Path], name: str) -> Matrix:
-    """The matrix of this name, from those of the folders that hold a block of it."""
-    return load(*(folder / name for folder in folders if (folder / name).exists()))

@@ -6,7 +6,7 @@ from scifields.relatedness.search import Search, search_text
 
 with running(snakemake) as job:
     search_text(
-        Search(job.output.components, job.params.k, job.shard, job.shards, job.threads),
+        Search(job.components, job.params.k, job.shard, job.shards, job.threads),
         matrices.load(job.input.counts),
         Citations.load(job.input.citations),
         job.params.backend,

@@ -5,5 +5,5 @@ from scifields.relatedness.citations import Citations, direct_links, extended_li
 
 with running(snakemake) as job:
     citations = Citations.load(job.input.citations)
-    matrices.save(direct_links(citations), job.output.components / "DC")
-    matrices.save(extended_links(citations), job.output.components / "EDC")
+    matrices.save(direct_links(citations), job.components["DC"])
+    matrices.save(extended_links(citations), job.components["EDC"])

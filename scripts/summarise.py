@@ -2,7 +2,7 @@ from scifields.workflow.job import running
 
 import polars as pl
 
-from scifields.matrices import load_named
+from scifields import matrices
 from scifields.study.summary import summarise
 
 with running(snakemake) as job:
@@ -14,7 +14,7 @@ with running(snakemake) as job:
             job.input.publications, columns=["machine_indexed"], glob=False
         ).to_series(),
         job.input.criterion.read_text("utf-8"),
-        load_named(job.input.text, "BM25") if job.input.text else None,
+        matrices.load(*job.input.bm25) if job.input.bm25 else None,
         job.params.is_synthetic,
     )
     job.output.summary.write_text(summary, "utf-8")

@@ -13,7 +13,7 @@ from scifields.corpus.selection import number_citations
 from scifields.matrices import Matrix
 from scifields.relatedness.citations import direct_links, extended_links
 from scifields.relatedness.components import Components
-from scifields.relatedness.measures import MEASURES, measure_named
+from scifields.relatedness.measures import MEASURES, SOURCE_OF, measure_named
 from scifields.relatedness.network import normalise, symmetrise
 from scifields.relatedness.search import Search, search_shared_citations, search_text
 from tests.test_top_k import dense_top_k
@@ -25,13 +25,13 @@ X, Y = 4, 5
 def components_of(folder, links, focal, counts, k=20, backend="builtin", shards=1):
     table = pl.LazyFrame(links, {"citing": pl.String, "cited": pl.String}, orient="row")
     citations = number_citations(table, pl.Series(focal))
-    matrices.save(direct_links(citations), folder / "DC")
-    matrices.save(extended_links(citations), folder / "EDC")
-    searches = [Search(folder / str(shard), k, shard, shards) for shard in range(shards)]
-    for search in searches:
+    matrices.save(direct_links(citations), folder / "DC/0")
+    matrices.save(extended_links(citations), folder / "EDC/0")
+    for shard in range(shards):
+        search = Search({name: folder / name / str(shard) for name in SOURCE_OF}, k, shard, shards)
         search_shared_citations(search, citations)
         search_text(search, Matrix(counts.astype(np.float32)), citations, backend, 2, 0.75)
-    return Components([folder, *(search.folder for search in searches)], k)
+    return Components(sorted(folder.glob("*/*")), k)
 
 
 @pytest.fixture(scope="module")

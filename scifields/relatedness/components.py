@@ -7,21 +7,19 @@ import numpy as np
 
 from scifields import matrices
 from scifields.matrices import Matrix
-from scifields.relatedness.measures import measure_named
+from scifields.relatedness.measures import ON_LINKS, measure_named
 from scifields.relatedness.network import normalise, symmetrise
 from scifields.relatedness.top_k import top_k
 
-ON_LINKS = "{}-on-links"
-
 
 class Components:
-    """The folders that jobs wrote, with the shards of each component in the order of their rows."""
+    """The folders `component/shard` that jobs wrote, with shards in the order of their rows."""
 
     def __init__(self, folders: Sequence[Path], k: int, threads: int = 1) -> None:
         self.folders, self.k, self.threads = folders, k, threads
 
     def matrix(self, name: str) -> Matrix:
-        return matrices.load_named(self.folders, name)
+        return matrices.load(*(shard for shard in self.folders if shard.parent.name == name))
 
     def cut(self, relatedness: Matrix) -> Matrix:
         return top_k(relatedness, self.k, threads=self.threads)

@@ -23,43 +23,56 @@ class Kind(StrEnum):
     CRITERION = "Criterion"
 
 
+ON_LINKS = "{}-on-links"
+# The components that one job computes together.
+SOURCES = {
+    "links": ("DC", "EDC"),
+    "shared": ("BC", "CC", "BC-CC", "BC-CC-on-links"),
+    "text": ("BM25", "BM25-on-links"),
+    "criterion": ("MeSH", "Keywords"),
+}
+SOURCE_OF = {component: source for source, some in SOURCES.items() for component in some}
+
+
 class Measure(NamedTuple):
     name: str
     kind: Kind
-    sources: tuple[str, ...]  # the groups of components that it reads; the last names its family
+    components: tuple[str, ...]  # those that it reads; the source of the last names its family
     relatedness: Callable[["Components"], "Matrix"]
+
+    @property
+    def sources(self) -> list[str]:
+        return [SOURCE_OF[component] for component in self.components]
 
     @property
     def family(self) -> str:
         return self.sources[-1]
 
 
-def _plain(name: str, kind: Kind, source: str) -> Measure:
-    return Measure(name, kind, (source,), lambda components: components.matrix(name))
+def _plain(name: str, kind: Kind) -> Measure:
+    return Measure(name, kind, (name,), lambda components: components.matrix(name))
 
 
 def _hybrid(component: str, alpha: float) -> Measure:
-    kind, source = HYBRIDS[component]
     return Measure(
         f"DC-{component}-{alpha:g}",
-        kind,
-        ("links", source),
+        HYBRIDS[component],
+        ("DC", ON_LINKS.format(component), component),
         lambda components: components.with_direct_citations(component, alpha),
     )
 
 
 # The components that DC can be added to, with any weight.
-HYBRIDS = {"BC-CC": (Kind.ENHANCED_BY_INDIRECT, "shared"), "BM25": (Kind.ENHANCED_BY_TEXT, "text")}
-MESH = _plain("MeSH", Kind.CRITERION, "mesh")
-KEYWORDS = _plain("Keywords", Kind.CRITERION, "keywords")
+HYBRIDS = {"BC-CC": Kind.ENHANCED_BY_INDIRECT, "BM25": Kind.ENHANCED_BY_TEXT}
+MESH, KEYWORDS = (_plain(name, Kind.CRITERION) for name in SOURCES["criterion"])
 CRITERIA = (MESH.name, KEYWORDS.name)
 MEASURES = (
-    _plain("DC", Kind.DIRECT, "links"),
-    _plain("BC", Kind.INDIRECT, "shared"),
-    _plain("CC", Kind.INDIRECT, "shared"),
-    _plain("EDC", Kind.ENHANCED_BY_INDIRECT, "links"),
+    _plain("DC", Kind.DIRECT),
+    _plain("BC", Kind.INDIRECT),
+    _plain("CC", Kind.INDIRECT),
+    _plain("EDC", Kind.ENHANCED_BY_INDIRECT),
     *(_hybrid("BC-CC", alpha) for alpha in (1, 5)),
-    _plain("BM25", Kind.TEXT, "text"),
+    _plain("BM25", Kind.TEXT),
     *(_hybrid("BM25", alpha) for alpha in (25, 50, 100)),
 )
 

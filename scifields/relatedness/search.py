@@ -1,5 +1,6 @@
 """Search each publication's neighbours, and store them as components."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,15 +11,14 @@ from scifields.matrices import Matrix
 from scifields.parallel import share_of
 from scifields.relatedness import bm25
 from scifields.relatedness.citations import Citations, direct_links, shared_features
-from scifields.relatedness.components import ON_LINKS
-from scifields.relatedness.measures import HYBRIDS
+from scifields.relatedness.measures import HYBRIDS, ON_LINKS
 from scifields.relatedness.top_k import product_at, top_k, top_k_product
 
 
 class Search(NamedTuple):
     """One job: where it writes, how many neighbours it keeps, and its share of the rows."""
 
-    folder: Path
+    folders: Mapping[str, Path]  # of its components
     k: int
     shard: int = 0
     shards: int = 1
@@ -34,10 +34,10 @@ class Search(NamedTuple):
         rows = self.rows(queries)
         queries = _block(queries, rows)
         top = top_k_product(queries, documents, self.k, rows.start, self.threads)
-        matrices.save(top, self.folder / name)
+        matrices.save(top, self.folders[name])
         if links is not None:
             on_links = product_at(queries, documents, _block(links, rows), self.threads)
-            matrices.save(on_links, self.folder / ON_LINKS.format(name))
+            matrices.save(on_links, self.folders[ON_LINKS.format(name)])
 
 
 def search_shared_citations(search: Search, citations: Citations) -> None:
@@ -57,7 +57,7 @@ def search_text(
         for rows, scores in bm25.rank_bm25_rows(counts, search.rows(counts), k1, b)
     ]
     for name, some in zip(["BM25", ON_LINKS.format("BM25")], zip(*parts, strict=True), strict=True):
-        matrices.save(sparse.vstack(some), search.folder / name)
+        matrices.save(sparse.vstack(some), search.folders[name])
 
 
 def _block(matrix: Matrix, rows: range) -> Matrix:

@@ -3,6 +3,7 @@
 Scripts import this first.
 """
 
+import gc
 import os
 import resource
 import shutil
@@ -24,6 +25,8 @@ from scifields.workflow.layout import CURRENT_RUN, FAILURE, UNFINISHED, mark_as_
 STARTED = time.monotonic()
 NEARLY_FULL = 2**20  # bytes
 
+gc.disable()  # until the script has its imports, which make many objects and no garbage
+
 # In a conda job Snakemake appends the host's packages, where it finds itself and scifields. Now
 # that both are imported those go, or they would stand in for what the environment lacks.
 if Path(sys.prefix).with_suffix(".env_setup_done").exists():
@@ -39,10 +42,17 @@ class Job(NamedTuple):
     shards: int
     results: Path
 
+    @property
+    def components(self) -> dict[str, Path]:
+        """The folder to write each component to."""
+        return dict(zip(self.params.components, self.output.components, strict=True))
+
 
 @contextmanager
 def running(snakemake: Any) -> Iterator[Job]:  # noqa: ANN401
     """The job writes its outputs elsewhere, and they are moved into place once all are whole."""
+    gc.freeze()
+    gc.enable()
     threads = min(snakemake.threads, available_cores())
     os.environ["POLARS_MAX_THREADS"] = str(threads)
     results, log = Path(snakemake.config["results"]).expanduser(), Path(snakemake.log[0])
@@ -105,6 +115,7 @@ def running(snakemake: Any) -> Iterator[Job]:  # noqa: ANN401
         finally:
             with suppress(OSError):
                 _record_usage(log.with_suffix(".tsv"), threads, size_in_mb(snakemake.input))
+            gc.freeze()  # the process is about to end, and need not look for cycles first
 
 
 def _current_run(results: Path) -> str | None:

@@ -54,7 +54,7 @@ COSTS = {
     "weigh_descriptors": Cost(160, 8.8, 18, 90, seconds_per_mb=0.5),
     "weigh_keywords": Cost(200, 4, seconds_per_mb=0.2),
     "find_criterion_neighbours": Cost(250, 6, 0.2, seconds_per_mb=1, seconds_per_square_mb=0.01),
-    "normalise": Cost(240, 3.3, 0.9, 350, seconds_per_mb=0.05),
+    "normalise": Cost(200, 4.5, seconds_per_mb=0.05),
     "cluster": Cost(250, 5.2, 1.4, 560, seconds_per_mb=5),
     "measure_accuracy": Cost(160, 3.4, seconds_per_mb=0.06),
     "publish_clusters": Cost(10, seconds_per_mb=0.1),

@@ -1,11 +1,16 @@
 """Snakemake, but it and its jobs end when the command that started it does, however that dies."""
 
+import gc
 import os
 import signal
 import sys
 from threading import Thread
 
-from snakemake.cli import main
+gc.disable()  # imports make many objects and no garbage
+from snakemake.cli import main  # noqa: E402
+
+gc.freeze()
+gc.enable()
 
 
 def _stop_with_the_command() -> None:
