@@ -9,7 +9,7 @@ import polars as pl
 from benchmarks.inputs import Inputs
 from benchmarks.timing import Row, timed
 from scifields.matrices import Matrix
-from scifields.parallel import blocks, threaded_map
+from scifields.parallel import even_blocks, threaded_map
 from scifields.terms import linear_tagger, spacy_tagger
 from scifields.terms.matrix import count_matrix
 from scifields.terms.phrases import BLOCK_SIZE, tagger_named, terms_of
@@ -40,7 +40,8 @@ def terms_in(texts: pl.Series, threads: int = 1) -> pl.DataFrame:
         terms = terms_of(texts[block.start : block.stop], linear_tagger.tag)
         return terms.with_columns(pl.col("text") + block.start)
 
-    return pl.concat(threaded_map(of_block, blocks(range(len(texts)), BLOCK_SIZE), threads))
+    parts = even_blocks(range(len(texts)), BLOCK_SIZE, threads)
+    return pl.concat(threaded_map(of_block, parts, threads))
 
 
 def counts_of(terms: pl.DataFrame, texts: int) -> Matrix:

@@ -1,5 +1,6 @@
 """Threads for work that releases the GIL: the kernels, lxml and Polars."""
 
+import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -45,6 +46,12 @@ def last_of_each(runs: Sequence[Iterator[Result]], threads: int) -> list[Result]
 def blocks(span: range, size: int) -> list[range]:
     """Cut a range into consecutive pieces of at most `size`."""
     return [span[start : start + size] for start in range(0, len(span), size)]
+
+
+def even_blocks(span: range, size: int, threads: int) -> list[range]:
+    """Like `blocks`, but equal and as many for each thread, so that none ends idle."""
+    rounds = math.ceil(len(span) / (size * threads))
+    return blocks(span, math.ceil(len(span) / (rounds * threads))) if span else []
 
 
 def share_of(count: int, shard: int, shards: int) -> range:

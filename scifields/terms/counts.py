@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from scifields.parallel import blocks, share_of, threaded_map
+from scifields.parallel import even_blocks, share_of, threaded_map
 from scifields.terms.phrases import BLOCK_SIZE, tagger_named, terms_of, usable_threads
 
 
@@ -37,4 +37,5 @@ def write_term_counts(
         counts = terms.group_by(publication, "term").len("count")
         counts.write_parquet(folder / f"{block.start:010}.parquet", compression="lz4")
 
-    list(threaded_map(write, blocks(rows, BLOCK_SIZE), usable_threads(tagger, threads)))
+    threads = usable_threads(tagger, threads)
+    list(threaded_map(write, even_blocks(rows, BLOCK_SIZE, threads), threads))

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from scifields.errors import UserError, suggestion
-from scifields.parallel import available_cores, blocks, threaded_map
+from scifields.parallel import available_cores, even_blocks, threaded_map
 from scifields.terms import linear_tagger, spacy_tagger
 from scifields.terms.classes import NOUN, OTHER, PLURAL, Classes, Tagger
 from scifields.terms.singular import singular
@@ -37,7 +37,9 @@ def noun_phrases(
         return [by_text.get(text, []) for text in range(len(block))]
 
     threads = usable_threads(tagger, available_cores())
-    parts = threaded_map(terms_by_text, blocks(range(len(column)), BLOCK_SIZE), threads)
+    parts = threaded_map(
+        terms_by_text, even_blocks(range(len(column)), BLOCK_SIZE, threads), threads
+    )
     return [terms for part in parts for terms in part]
 
 
