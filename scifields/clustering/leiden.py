@@ -8,11 +8,13 @@ from scifields.clustering.aggregating import aggregate, of_parts
 from scifields.clustering.chance import RandomState, gumbel_noise, seeded
 from scifields.clustering.moving import move_nodes
 from scifields.clustering.networks import Labels, Network
-from scifields.clustering.preparing import prepare
+from scifields.clustering.preparing import Prepared, prepare
 from scifields.clustering.refining import refine
 from scifields.kernels import entries_of, kernel
 from scifields.matrices import Rows
 from scifields.parallel import last_of_each
+
+FEW_CLUSTERS = 5  # γ in units of the density of the network, which is about their number
 
 
 def leiden(
@@ -22,12 +24,25 @@ def leiden(
     prepared = prepare(network, seed)
 
     def run(resolution: float) -> Iterator[Labels]:
-        state, clusters = seeded(seed), prepared.start_for(resolution)
+        state = seeded(seed)
+        clusters = start(prepared, resolution, state)
         for _ in range(iterations):
             yield (clusters := iterate(prepared.network, clusters, resolution, state))
         yield connected_parts(prepared.network.edges, clusters).take(prepared.numbers)
 
     return last_of_each(list(map(run, resolutions)), threads)
+
+
+def start(prepared: Prepared, resolution: float, state: RandomState) -> Labels:
+    """Clusters that are clearly finer than those sought, since Leiden rarely splits a large one.
+
+    With a handful of clusters, one wrong merge costs much, so those are approached in two steps.
+    """
+    edges, weights = prepared.network
+    if resolution * weights.sum() ** 2 >= FEW_CLUSTERS * edges.values.sum():
+        return prepared.rough_clusters(2 * resolution)
+    rough = prepared.rough_clusters(32 * resolution)
+    return iterate(prepared.network, rough, 2 * resolution, state)
 
 
 def iterate(network: Network, clusters: Labels, resolution: float, state: RandomState) -> Labels:

@@ -12,7 +12,6 @@ from scifields.clustering.networks import Labels, Network, number_by_label, renu
 from scifields.kernels import entries_of, kernel
 
 FINEST, COARSENING = 0.01, 4  # the first is a resolution, for an edge weight of 1 for each node
-MARGIN = 8  # a start from coarser clusters than this costs Q at the lowest resolutions
 
 
 class Prepared(NamedTuple):
@@ -20,11 +19,11 @@ class Prepared(NamedTuple):
     numbers: Labels  # of the given nodes in that network
     rough: list[tuple[float, Labels]]  # resolutions, and clusters of the clusters before
 
-    def start_for(self, resolution: float) -> Labels:
-        """The coarsest rough clusters that were found at a clearly higher resolution."""
+    def rough_clusters(self, resolution: float) -> Labels:
+        """The coarsest that were found at this resolution or above."""
         clusters = np.arange(len(self.network.weights), dtype=np.uint32)
         for found_at, coarser in self.rough:
-            if found_at >= MARGIN * resolution:
+            if found_at >= resolution:
                 clusters = coarser.take(clusters)
         return clusters
 
