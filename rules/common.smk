@@ -208,7 +208,7 @@ def limit_memory():
 
 
 def results_among(files):
-    return [Path(file) for file in files if WORK not in Path(file).parents]
+    return [Path(file) for file in files if layout.is_result(RESULTS, file)]
 
 
 def take_custody():
@@ -220,7 +220,7 @@ def take_custody():
     # While the plan is pending, it is not known whether the selection has to be made again.
     sure = [job for job in jobs if job.name != "filter_publications" or "plan" not in names]
     replaced = [*(file for job in sure for file in job.output), RESULTS / layout.RECORD]
-    outdated = replaced + (corpus_files() + study_files() if "build_corpus" in names else [])
+    outdated = replaced + (study_files() if "build_corpus" in names else [])
     wanted = [*replaced, *corpus_files(), *(rules.generate_demo.output if IS_DEMO else [])]
     if "study" in parts():
         measures = [*SETTINGS.study.measures, *CRITERION_NAMES]

@@ -20,7 +20,14 @@ from typing import Any, NamedTuple, NoReturn
 from scifields.errors import UserError
 from scifields.parallel import available_cores
 from scifields.study.plan import shard_of
-from scifields.workflow.layout import CURRENT_RUN, FAILURE, UNFINISHED, mark_as_ours, size_in_mb
+from scifields.workflow.layout import (
+    CURRENT_RUN,
+    FAILURE,
+    UNFINISHED,
+    is_result,
+    mark_as_ours,
+    size_in_mb,
+)
 
 STARTED = time.monotonic()
 NEARLY_FULL = 2**20  # bytes
@@ -97,7 +104,7 @@ def running(snakemake: Any) -> Iterator[Job]:  # noqa: ANN401
             if _current_run(results) != run:
                 raise UserError("The run that started this job was killed, and another took over.")
             for path, draft in drafts.items():
-                if not Path(path).is_relative_to(results / "work"):
+                if is_result(results, path):
                     mark_as_ours(results, Path(path))
                 draft.replace(path)
         except UserError as error:

@@ -23,6 +23,10 @@ WRITTEN = Path("work/written")  # a mark for each result, to tell it from a user
 PUBLISHED = Path("work/published")  # the same for the files in CLUSTERS, by measure
 
 
+def is_result(results: Path, path: Path | str) -> bool:
+    return not Path(path).is_relative_to(results / "work")
+
+
 def mark_of(results: Path, result: Path) -> Path:
     name = Path(os.path.relpath(result, results))
     return results / (PUBLISHED / name.stem if name.parent == CLUSTERS else WRITTEN / name)
