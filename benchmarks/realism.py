@@ -18,7 +18,7 @@ HEADER = (
 
 
 def table(inputs: Inputs) -> Iterator[str]:
-    real = [*inputs.records, inputs.pubmed_files[-1]]
+    real = [*inputs.records, *inputs.pubmed_files]
     synthetic = [inputs.synthetic(times) for times in (0.1, 5)]
     sources = [*map(inputs.real, real), *(_with_size(source) for source in synthetic)]
     features = {source.name: _features(source) for source in sources}
