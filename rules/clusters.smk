@@ -4,6 +4,7 @@
 rule cluster:
     """Run Leiden on each network of a batch at some resolutions. A repeat takes the next seed."""
     input:
+        after_the_plan,
         networks=rules.normalise.output.networks,
     output:
         clusters=directory(WORK / "{selection}/clusters/{batch}/{repeat}/{shard}"),

@@ -84,7 +84,8 @@ def threads_if_large(wildcards):
 
 
 def threads_for_sweep(wildcards):
-    return min(threads_if_large(wildcards), len(resolutions_of_shard(wildcards)))
+    most = threads_if_large(wildcards)
+    return min(most, len(resolutions_of_shard(wildcards))) if most > 1 else 1
 
 
 def environment_for(implementation, builtin):

@@ -38,14 +38,14 @@ class Library(NamedTuple):
 # Memory is fitted to just above the peaks of synthetic corpora of 3,000 to 3 million publications
 # and of three real ones, on one and two threads. Time is about three times what they took.
 COSTS = {
-    "generate_demo": Cost(470, 0.14, 19, 940, seconds_per_mb=0.3),
+    "generate_demo": Cost(500, 0.26, 28, 850, seconds_per_mb=0.3),
     "claim_results": Cost(10),
     "read_records": Cost(440, 0.08, 2.6, 80, seconds_per_mb=0.6),
-    "build_corpus": Cost(250, 1, 7, 700, seconds_per_mb=0.4),
+    "build_corpus": Cost(270, 1.8, 5.4, 540, seconds_per_mb=0.4),
     "account_for_input": Cost(220, 0.14, seconds_per_mb=0.01),
     "plan": Cost(180, 0.45, 2.2, 420, seconds_per_mb=0.05),
     "filter_publications": Cost(190, 4.1, 3.5, 100, seconds_per_mb=0.2),
-    "extract_noun_phrases": Cost(280, 0.11, 27, 530, seconds_per_mb=0.7),
+    "extract_noun_phrases": Cost(390, 0.6, 20, 400, seconds_per_mb=0.7),
     "count_terms": Cost(180, 4.7, 5.3, 270, seconds_per_mb=0.2),
     "find_citation_links": Cost(150, 3.7, seconds_per_mb=0.05),
     "find_shared_citations": Cost(250, 6.7, seconds_per_mb=0.2, seconds_per_square_mb=0.001),
