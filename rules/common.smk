@@ -84,6 +84,7 @@ def threads_if_large(wildcards):
 
 
 def threads_for_sweep(wildcards):
+    """Snakemake cannot put off a rule's threads, so this must not wait for the plan."""
     most = threads_if_large(wildcards)
     return min(most, len(resolutions_of_shard(wildcards))) if most > 1 else 1
 

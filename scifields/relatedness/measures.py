@@ -64,8 +64,8 @@ def _hybrid(component: str, alpha: float) -> Measure:
 
 # The components that DC can be added to, with any weight.
 HYBRIDS = {"BC-CC": Kind.ENHANCED_BY_INDIRECT, "BM25": Kind.ENHANCED_BY_TEXT}
-MESH, KEYWORDS = (_plain(name, Kind.CRITERION) for name in SOURCES["criterion"])
-CRITERIA = (MESH.name, KEYWORDS.name)
+CRITERIA = SOURCES["criterion"]
+MESH, KEYWORDS = (_plain(name, Kind.CRITERION) for name in CRITERIA)
 MEASURES = (
     _plain("DC", Kind.DIRECT),
     _plain("BC", Kind.INDIRECT),
