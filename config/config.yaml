@@ -41,6 +41,7 @@ study:
   outside_works: all
   # The number in a hybrid's name is the weight α of a direct citation, and can be any.
   # For DC-BM25, choose it near the mean kept BM25 value, which the summary gives.
+  # The side variants DC-TFIDF, DC-BM25-links and EDC-BM25 can be added.
   measures: [DC, BC, CC, EDC, DC-BC-CC-1, DC-BC-CC-5, BM25, DC-BM25-25, DC-BM25-50, DC-BM25-100]
   # A list of values of γ, or auto for 11 that fit the corpus. Cluster size goes with 1/γ.
   resolutions: auto

@@ -136,7 +136,7 @@ def component_folders(names, shard="{shard}"):
 
 
 def shards_of(component, selection="study"):
-    shards = [WHOLE] if SOURCE_OF[component] == "links" else SHARDS
+    shards = [WHOLE] if SOURCE_OF[component] in ("links", "cosines") else SHARDS
     return [WORK / f"{selection}/components/{component}/{shard}" for shard in shards]
 
 

@@ -74,6 +74,27 @@ rule find_bm25_neighbours:
         "../scripts/find_bm25_neighbours.py"
 
 
+rule weigh_links_by_tfidf:
+    """The TF-IDF cosine of the two publications of each citation link."""
+    input:
+        **rules.find_bm25_neighbours.input,
+    output:
+        components=component_folders(SOURCES["cosines"], WHOLE),
+    log:
+        LOGS / "weigh_links_by_tfidf/{selection}.log",
+    conda:
+        "../envs/kernels.yaml"
+    threads: threads_if_large
+    resources:
+        **requests_of("weigh_links_by_tfidf"),
+    params:
+        code=fingerprint("weigh_links_by_tfidf"),
+    message:
+        "Weighing citation links by their texts"
+    script:
+        "../scripts/weigh_links_by_tfidf.py"
+
+
 rule normalise:
     """Combine components into measures, scale rows to sum to 1, and add both directions."""
     input:

@@ -61,6 +61,7 @@ def row_sums(matrix: Matrix) -> NDArray[np.float64]:
 
 def to_unit_length(vectors: Matrix) -> Matrix:
     lengths = np.sqrt(row_sums(vectors.power(2)))
+    lengths[lengths == 0] = 1
     return with_values(vectors, vectors.data / for_each_entry(vectors, lengths))
 
 

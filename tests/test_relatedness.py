@@ -7,15 +7,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 from rank_bm25 import BM25Okapi
+from sklearn.metrics.pairwise import cosine_similarity
 
 from scifields import UserError, bm25_neighbours, matrices
 from scifields.corpus.selection import number_citations
 from scifields.matrices import Matrix
 from scifields.relatedness.citations import direct_links, extended_links
 from scifields.relatedness.components import Components
-from scifields.relatedness.measures import MEASURES, SOURCE_OF, measure_named
+from scifields.relatedness.measures import MEASURES, SIDE_VARIANTS, SOURCE_OF, measure_named
 from scifields.relatedness.network import normalise, symmetrise
 from scifields.relatedness.search import Search, search_shared_citations, search_text
+from scifields.relatedness.tfidf import tfidf_vectors
+from scifields.relatedness.top_k import product_at
 from tests.test_top_k import dense_top_k
 
 PAIRS = [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)]
@@ -27,6 +30,9 @@ def components_of(folder, links, focal, counts, k=20, backend="builtin", shards=
     citations = number_citations(table, pl.Series(focal))
     matrices.save(direct_links(citations), folder / "DC/0")
     matrices.save(extended_links(citations), folder / "EDC/0")
+    vectors = tfidf_vectors(Matrix(counts.astype(np.float32)))
+    cosines = product_at(vectors, vectors, direct_links(citations))
+    matrices.save(cosines, folder / "TFIDF-on-links/0")
     for shard in range(shards):
         search = Search({name: folder / name / str(shard) for name in SOURCE_OF}, k, shard, shards)
         search_shared_citations(search, citations)
@@ -128,7 +134,9 @@ def test_every_measure_equals_the_cut_of_its_uncut_definition(tmp_path, seed, ba
     linked = np.maximum(cites, cites.T)[:focal]
     dc, bm25 = linked[:, :focal], okapi(counts)
     bc, cc = cites[:focal] @ cites[:focal].T, cites[:, :focal].T @ cites[:, :focal]
+    tfidf = counts * np.log(focal / np.count_nonzero(counts, axis=0).clip(1))
     uncut = {
+        **{"DC-TFIDF": dc * cosine_similarity(tfidf), "DC-BM25-links": dc * bm25},
         **{"BC": bc, "CC": cc, "BM25": bm25},
         **{f"DC-BC-CC-{alpha}": alpha * dc + bc + cc for alpha in (0.5, 1, 5)},
         **{f"DC-BM25-{alpha}": alpha * dc + bm25 for alpha in (1, 25, 50, 100)},
@@ -136,7 +144,9 @@ def test_every_measure_equals_the_cut_of_its_uncut_definition(tmp_path, seed, ba
     expected = {name: dense_top_k(matrix, k) for name, matrix in uncut.items()}
     added = linked[:, focal:][:, linked[:, focal:].sum(axis=0) >= 2]
     expected |= {"DC": dc, "EDC": np.hstack([dc, added])}
-    assert {measure.name for measure in MEASURES} <= set(expected)
+    halves = [expected["EDC"], np.hstack([expected["BM25"], 0 * added])]
+    expected["EDC-BM25"] = sum(half / half.sum(1, keepdims=True).clip(1e-9) for half in halves) / 2
+    assert {measure.name for measure in (*MEASURES, *SIDE_VARIANTS)} <= set(expected)
     for name, matrix in expected.items():
         found = measure_named(name).relatedness(components).toarray()
         if "BM25" in name:  # rounding may order two all but equal values either way

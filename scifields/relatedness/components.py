@@ -24,6 +24,14 @@ class Components:
     def cut(self, relatedness: Matrix) -> Matrix:
         return top_k(relatedness, self.k, threads=self.threads)
 
+    def mean(self, names: Sequence[str]) -> Matrix:
+        """Of the normalised components, with no further cut."""
+        parts = [normalise(self.matrix(name)) for name in names]
+        shape = max(part.shape for part in parts)  # EDC has more columns
+        for part in parts:
+            part.resize(shape)
+        return sum(parts[1:], parts[0]) / np.float32(len(parts))
+
     def with_direct_citations(self, name: str, alpha: float) -> Matrix:
         """The top k of α·DC + a component.
 

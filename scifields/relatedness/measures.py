@@ -29,6 +29,7 @@ SOURCES = {
     "links": ("DC", "EDC"),
     "shared": ("BC", "CC", "BC-CC", "BC-CC-on-links"),
     "text": ("BM25", "BM25-on-links"),
+    "cosines": ("TFIDF-on-links",),
     "criterion": ("MeSH", "Keywords"),
 }
 SOURCE_OF = {component: source for source, some in SOURCES.items() for component in some}
@@ -48,6 +49,15 @@ class Measure(NamedTuple):
     def family(self) -> str:
         return self.sources[-1]
 
+    @property
+    def needs_text(self) -> bool:
+        return not {"text", "cosines"}.isdisjoint(self.sources)
+
+    @property
+    def needs_links(self) -> bool:
+        is_on_links = any(name.endswith(ON_LINKS.format("")) for name in self.components)
+        return is_on_links or not {"links", "shared"}.isdisjoint(self.sources)
+
 
 def _plain(name: str, kind: Kind) -> Measure:
     return Measure(name, kind, (name,), lambda components: components.matrix(name))
@@ -59,6 +69,22 @@ def _hybrid(component: str, alpha: float) -> Measure:
         HYBRIDS[component],
         ("DC", ON_LINKS.format(component), component),
         lambda components: components.with_direct_citations(component, alpha),
+    )
+
+
+def _weighted_links(name: str, by: str) -> Measure:
+    component = ON_LINKS.format(by)
+    return Measure(
+        name,
+        Kind.ENHANCED_BY_TEXT,
+        (component,),
+        lambda components: components.cut(components.matrix(component)),
+    )
+
+
+def _mean_of(*parts: str) -> Measure:
+    return Measure(
+        "-".join(parts), Kind.ENHANCED_BY_TEXT, parts, lambda components: components.mean(parts)
     )
 
 
@@ -75,15 +101,20 @@ MEASURES = (
     _plain("BM25", Kind.TEXT),
     *(_hybrid("BM25", alpha) for alpha in (25, 50, 100)),
 )
+SIDE_VARIANTS = (
+    _weighted_links("DC-TFIDF", "TFIDF"),
+    _weighted_links("DC-BM25-links", "BM25"),
+    _mean_of("EDC", "BM25"),
+)
 
 
 def measure_named(name: str) -> Measure:
     """The measure with this name, in any letter case."""
-    known = {measure.name.upper(): measure for measure in (*MEASURES, MESH, KEYWORDS)}
+    known = {measure.name.upper(): measure for measure in (*MEASURES, *SIDE_VARIANTS, MESH, KEYWORDS)}
     if name.upper() in known:
         return known[name.upper()]
     hybrid = re.fullmatch(rf"DC-({'|'.join(HYBRIDS)})-(\d{{1,6}}(?:\.\d{{1,3}})?)", name.upper())
     if hybrid and float(hybrid[2]) > 0:
         return _hybrid(hybrid[1], float(hybrid[2]))
-    names = (measure.name for measure in MEASURES)
+    names = (measure.name for measure in (*MEASURES, *SIDE_VARIANTS))
     raise UserError(f"There is no measure {name!r}. {suggestion(name, names)}")

@@ -70,10 +70,10 @@ def _fullest_study(funnel: Funnel, measures: Sequence[str], criterion: str) -> t
 
 
 def _lack(name: str, needs: Needs) -> str | None:
-    sources = set(measure_named(name).sources)
+    measure = measure_named(name)
     few = f"fewer than {FEWEST_PUBLICATIONS} publications"
-    if "text" in sources and not needs.text:
+    if measure.needs_text and not needs.text:
         return f"{few} have a title and an abstract"
-    if sources & {"links", "shared"} and not needs.links:
+    if measure.needs_links and not needs.links:
         return f"{few} with an abstract cite each other"
     return None
