@@ -62,7 +62,8 @@ def costs(size: int, results: Path) -> pl.DataFrame:
         if "input_mb" in job:  # the others are shell commands
             rule = Path(log.relative_to(results / "logs").parts[0]).stem
             input_mb = DEMO_MB * size if rule == "generate_demo" else job["input_mb"]
-            asked = memory_request(rule, input_mb, job["threads"]) / MB_IN_MIB
+            like = rule.removesuffix("_at_one_granularity")
+            asked = memory_request(like, input_mb, job["threads"]) / MB_IN_MIB
             rows.append({"rule": rule, **job, "margin": asked / job["max_rss"]})
     return (
         pl.DataFrame(rows, infer_schema_length=None)

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
+from itertools import repeat
 from multiprocessing import get_context
 from pathlib import Path
 from unittest.mock import patch
@@ -37,9 +38,11 @@ from scifields.relatedness.citations import Citations, direct_links, extended_li
 from scifields.relatedness.components import Components, write_networks
 from scifields.relatedness.measures import HYBRIDS, MESH, ON_LINKS
 from scifields.relatedness.network import normalise
+from scifields.study.agreement import agreement_table, matching_resolutions
 from scifields.study.curves import curves_of, rank, sample_curves
-from scifields.study.evaluation import read_solutions, write_scores
+from scifields.study.evaluation import first_run, read_parts, read_solutions, write_scores
 from scifields.study.planning import fitting_resolutions
+from scifields.study.uncertainty import with_intervals
 from scifields.terms.phrases import tagger_named, terms_of
 from scifields.workflow.layout import FIGURES
 
@@ -68,10 +71,10 @@ def study(path: str, mesh_tree: str, out: Path, pool: Executor) -> None:
     max_granularity = Study().max_granularity
     resolutions = fitting_resolutions(len(focal), max_granularity)
     networks = sorted((out / "networks").iterdir(), key=lambda one: -matrices.load(one).nnz)
-    list(pool.map(partial(sweep, len(focal), resolutions, out), networks))
+    list(pool.map(partial(sweep, len(focal), out), networks, repeat(resolutions)))
     criterion = normalise(components.matrix(MESH.name))
     write_scores(MEASURES, [out], resolutions, focal.select("id"), criterion, out / "scores")
-    report(read_solutions([out / "scores"], MEASURES), max_granularity, out)
+    report(len(focal), max_granularity, out, pool)
 
 
 def read(path: str) -> tuple[pl.DataFrame, pl.LazyFrame, pl.LazyFrame]:
@@ -134,19 +137,27 @@ def cut(matrix: Matrix) -> Matrix:
     return peers.sparse_dot_topn(matrix, identity, K, CORES).sorted_indices()
 
 
-def sweep(focal: int, resolutions: list[float], out: Path, network: Path) -> None:
+def sweep(focal: int, out: Path, network: Path, resolutions: list[float]) -> None:
     graph = as_igraph(matrices.load(network))
     weights = [1.0] * focal + [0.0] * (graph.vcount() - focal)
     solutions = (peers.igraph_leiden(graph, resolution, weights) for resolution in resolutions)
-    np.save(out / f"{network.name}.npy", [by_size(labels[:focal]) for labels in solutions])
+    np.save(out / f"{network.name}.npy", [[by_size(labels[:focal]) for labels in solutions]])
 
 
-def report(solutions: pl.DataFrame, max_granularity: float, out: Path) -> None:
+def report(focal: int, max_granularity: float, out: Path, pool: Executor) -> None:
     from scifields.study.figures import write_figures  # loads slowly, and workers do not need it
 
+    all_runs = read_solutions([out / "scores"], MEASURES)
+    solutions = first_run(all_runs)
     curves = curves_of(solutions)
+    ranking = rank(curves, max_granularity).table
+    ranking = with_intervals(ranking, all_runs, read_parts([out / "scores"]), seed=0)
+    matched = matching_resolutions(solutions, ranking)
+    networks = [out / "networks" / measure for measure in matched]
+    list(pool.map(partial(sweep, focal, out), networks, ([one] for one in matched.values())))
+    agreement = agreement_table({name: np.load(out / f"{name}.npy")[:, 0] for name in matched})
     paths = [out / f"{name}.{suffix}" for name in FIGURES for suffix in ("png", "pdf")]
-    write_figures(solutions, sample_curves(curves), rank(curves, max_granularity).table, paths)
+    write_figures(solutions, sample_curves(curves), ranking, agreement, paths)
     solutions.write_csv(out / "solutions.csv")
 
 

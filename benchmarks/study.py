@@ -18,8 +18,8 @@ from scifields.study.curves import curves_of
 from scifields.workflow.layout import PIPELINE
 
 GRANULARITY = 0.01
-# As the stock study selects: any type, and references by id only.
-SETTINGS = "study.types=null", "study.outside_works=with_id"
+# As in the stock study: any type, references by id only, and one seed.
+SETTINGS = "study.types=null", "study.outside_works=with_id", "study.repeats=0"
 
 
 def real_studies(inputs: Inputs) -> Iterator[Row]:

@@ -49,6 +49,9 @@ study:
   criterion: auto
   # The ranking ends here at the latest. 0.05 means clusters of about 20 publications.
   max_granularity: 0.05
+  # How often to repeat all clustering with another seed, for the ranking's intervals.
+  # auto is 4, or 1 from 20,000 publications on. With 0 the intervals ignore the seed.
+  repeats: auto
 
 relatedness:
   # The neighbours that each publication keeps, in all measures but DC and EDC.

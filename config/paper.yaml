@@ -12,6 +12,8 @@ study:
   # These fit 3 million publications. For a small corpus, set study.resolutions to auto.
   resolutions: [1.0e-6, 2.0e-6, 5.0e-6, 1.0e-5, 2.0e-5, 5.0e-5, 1.0e-4, 2.0e-4, 5.0e-4, 1.0e-3, 2.0e-3]
   criterion: mesh
+  # The paper clustered once. Each repeat adds as much time again to the clustering.
+  repeats: 0
 
 relatedness:
   neighbours: 20

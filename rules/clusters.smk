@@ -2,14 +2,14 @@
 
 
 rule cluster:
-    """Run Leiden on each network of a batch at some resolutions. A repeat takes the next seed."""
+    """Run Leiden on each network of a batch at some resolutions, once with each seed."""
     input:
         after_the_plan,
         networks=rules.normalise.output.networks,
     output:
-        clusters=directory(WORK / "{selection}/clusters/{batch}/{repeat}/{shard}"),
+        clusters=directory(WORK / "{selection}/clusters/{batch}/{shard}"),
     log:
-        LOGS / "cluster/{selection}.{batch}.{repeat}.{shard}.log",
+        LOGS / "cluster/{selection}.{batch}.{shard}.log",
     conda:
         environment_for(SETTINGS.clustering.optimiser, "kernels")
     threads: threads_for_sweep
@@ -21,7 +21,7 @@ rule cluster:
         resolutions=resolutions_of_shard,
         optimiser=SETTINGS.clustering.optimiser,
         iterations=SETTINGS.clustering.iterations,
-        seed=lambda wildcards: SETTINGS.seed + int(wildcards.repeat),
+        seeds=seeds,
         code=fingerprint("cluster", SETTINGS.clustering.optimiser),
     message:
         "Clustering: {params.measures}"

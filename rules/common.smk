@@ -14,7 +14,7 @@ from scifields.study.plan import Plan, shard_names, shard_of
 from scifields.workflow import custody, layout, memory, resources as costs
 from scifields.workflow.fingerprint import fingerprint, versions_in_use
 from scifields.workflow.inputs import find_inputs, stamps
-from scifields.workflow.layout import FIGURES, size_in_mb
+from scifields.workflow.layout import FIGURES, largest_in_mb, size_in_mb
 from scifields.workflow.progress import closing_words
 from scifields.workflow.record import withdraw_clusters
 from scifields.workflow.resources import DEMO_MB, MANY_THREADS
@@ -55,7 +55,6 @@ requests_of = partial(costs.requests_of, is_local=IS_LOCAL)
 wildcard_constraints:
     selection="study",
     shard=r"\d+-of-\d+",
-    repeat=r"\d+",
     batch=r"[\w.-]+",
     measure=r"[\w.-]+",
     criterion="|".join(CRITERION_NAMES),
@@ -161,17 +160,30 @@ def bm25_if_planned(wildcards):
     return shards_of("BM25") if "BM25" in components_read_by(the_plan().measures) else []
 
 
+def seeds(wildcards):
+    return [SETTINGS.seed + repeat for repeat in range(1 + the_plan().repeats)]
+
+
+def networks_to_match(wildcards):
+    batches = the_plan().matching_batches[wildcards.batch]
+    return expand(WORK / "study/networks/{batch}", batch=batches)
+
+
+def all_matched_clusters(wildcards):
+    return expand(WORK / "study/matched/{batch}", batch=the_plan().matching_batches)
+
+
 def clusters_of_batch(wildcards):
-    folder = WORK / f"study/clusters/{wildcards.batch}/{wildcards.repeat}"
+    folder = WORK / f"study/clusters/{wildcards.batch}"
     return [folder / shard for shard in the_plan().sweep_shards]
 
 
 def scores_of_measure(wildcards):
-    return WORK / f"study/scores/{the_plan().batch_of[wildcards.measure]}/0"
+    return WORK / f"study/scores/{the_plan().batch_of[wildcards.measure]}"
 
 
 def scores_of_all_batches(wildcards):
-    return expand(WORK / "study/scores/{batch}/0", batch=the_plan().batches)
+    return expand(WORK / "study/scores/{batch}", batch=the_plan().batches)
 
 
 def published_clusters(wildcards):
@@ -181,7 +193,7 @@ def published_clusters(wildcards):
 def study_files():
     """What the study publishes, but for the clusters, which the plan names."""
     selection = [RESULTS / f"study/{name}.csv" for name in ("funnel", "excluded")]
-    rules_ = rules.fit_curves, rules.draw_figures, rules.summarise
+    rules_ = rules.fit_curves, rules.compare_solutions, rules.draw_figures, rules.summarise
     return [*selection, *(file for one in rules_ for file in one.output)]
 
 

@@ -35,7 +35,7 @@ rule generate_demo:
         "../envs/generator.yaml"
     threads: threads_for_input
     resources:
-        **requests_of("generate_demo", input_mb=DEMO_MB * SETTINGS.demo.publications),
+        **requests_of("generate_demo", size_of=lambda files: DEMO_MB * SETTINGS.demo.publications),
     params:
         publications=SETTINGS.demo.publications,
         seed=SETTINGS.seed,

@@ -8,9 +8,9 @@ rule measure_accuracy:
         publications=WORK / "study/publications.parquet",
         criterion=criterion_components,
     output:
-        scores=directory(WORK / "study/scores/{batch}/{repeat}"),
+        scores=directory(WORK / "study/scores/{batch}"),
     log:
-        LOGS / "measure_accuracy/{batch}.{repeat}.log",
+        LOGS / "measure_accuracy/{batch}.log",
     conda:
         "../envs/tables.yaml"
     threads: 1
@@ -51,7 +51,7 @@ rule publish_clusters:
 
 
 rule fit_curves:
-    """Interpolate accuracy over granularity, and rank the measures."""
+    """Interpolate accuracy over granularity, and rank the measures, with intervals."""
     input:
         scores=scores_of_all_batches,
     output:
@@ -59,6 +59,7 @@ rule fit_curves:
         curves=RESULTS / "study/curves.csv",
         ranking=RESULTS / "study/ranking.csv",
         unranked=RESULTS / "study/unranked.csv",
+        matched=WORK / "study/matched.json",
     log:
         LOGS / "fit_curves.log",
     localrule: True
@@ -71,6 +72,7 @@ rule fit_curves:
         measures=lambda wildcards: the_plan().measures,
         unsupported=lambda wildcards: the_plan().unsupported,
         max_granularity=SETTINGS.study.max_granularity,
+        seed=SETTINGS.seed,
         code=fingerprint("fit_curves"),
     message:
         "Ranking the measures"
@@ -78,9 +80,58 @@ rule fit_curves:
         "../scripts/fit_curves.py"
 
 
-rule draw_figures:
-    """The paper's three plots of accuracy over granularity, and its bar chart."""
+rule cluster_at_one_granularity:
+    """Cluster each ranked measure in the middle of the ranking's range, with two seeds."""
     input:
+        networks=networks_to_match,
+        resolutions=rules.fit_curves.output.matched,
+    output:
+        clusters=directory(WORK / "study/matched/{batch}"),
+    log:
+        LOGS / "cluster_at_one_granularity/{batch}.log",
+    conda:
+        environment_for(SETTINGS.clustering.optimiser, "kernels")
+    threads: 1
+    resources:
+        **requests_of("cluster", SETTINGS.clustering.optimiser, size_of=largest_in_mb),
+    params:
+        publications=lambda wildcards: the_plan().publications,
+        optimiser=SETTINGS.clustering.optimiser,
+        iterations=SETTINGS.clustering.iterations,
+        seeds=lambda wildcards: seeds(wildcards)[:2],
+        code=fingerprint("cluster_at_one_granularity", SETTINGS.clustering.optimiser),
+    message:
+        "Clustering at one granularity"
+    script:
+        "../scripts/cluster_at_one_granularity.py"
+
+
+rule compare_solutions:
+    """The adjusted mutual information and Rand index of each pair of those solutions."""
+    input:
+        clusters=all_matched_clusters,
+        ranking=rules.fit_curves.output.ranking,
+    output:
+        agreement=RESULTS / "study/agreement.csv",
+    log:
+        LOGS / "compare_solutions.log",
+    conda:
+        "../envs/tables.yaml"
+    threads: 1
+    resources:
+        **requests_of("compare_solutions"),
+    params:
+        code=fingerprint("compare_solutions"),
+    message:
+        "Comparing the measures' clusters"
+    script:
+        "../scripts/compare_solutions.py"
+
+
+rule draw_figures:
+    """The paper's three plots of accuracy over granularity, its bar chart, and the heat map."""
+    input:
+        agreement=rules.compare_solutions.output.agreement,
         solutions=rules.fit_curves.output.solutions,
         curves=rules.fit_curves.output.curves,
         ranking=rules.fit_curves.output.ranking,

@@ -70,6 +70,7 @@ class Study(Section):
     resolutions: list[Positive] | Literal["auto"] = "auto"
     criterion: Annotated[Literal["auto", "mesh", "keywords"], Lower] = "auto"
     max_granularity: Annotated[Positive, Field(le=1)] = 0.05
+    repeats: Annotated[int, Field(ge=0, le=100)] | Literal["auto"] = "auto"
 
     @field_validator("years", mode="before")
     @classmethod

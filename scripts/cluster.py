@@ -4,11 +4,9 @@ from scifields.clustering.optimisers import Runs
 from scifields.clustering.sweep import write_clusters
 
 with running(snakemake) as job:
-    write_clusters(
-        job.params.measures,
-        job.input.networks,
-        job.params.publications,
-        job.output.clusters,
-        Runs(job.params.resolutions, job.params.iterations, job.params.seed, job.threads),
-        job.params.optimiser,
-    )
+    settings = job.params
+    sweeps = [
+        Runs(settings.resolutions, settings.iterations, seed, job.threads) for seed in settings.seeds
+    ]
+    runs = {job.input.networks / measure: sweeps for measure in settings.measures}
+    write_clusters(runs, settings.publications, job.output.clusters, settings.optimiser)

@@ -50,7 +50,10 @@ def test_the_tables_agree_with_each_other(study):
         assert row["clusters"] == len(sizes)
     assert table("study/ranking.csv")["relative_accuracy"].mean() == approx(1)
     assert solutions.group_by("measure").agg(pl.max("granularity"))["granularity"].min() > 0.05
-    assert len(list((study[0] / "figures").iterdir())) == 8
+    assert len(list((study[0] / "figures").iterdir())) == 10
+    agreement = table("study/agreement.csv")
+    assert len(agreement) == MEASURES * (MEASURES + 1) / 2
+    assert agreement["granularity"].max() < 1.3 * agreement["granularity"].min()
 
 
 def test_a_second_run_does_nothing_and_does_not_read_its_own_results(study):

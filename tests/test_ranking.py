@@ -5,8 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from scifields.study.agreement import agreement_table
 from scifields.study.curves import Curve, rank, sample_curves
 from scifields.study.figures import write_figures
+from scifields.study.uncertainty import with_intervals
 
 EXAMPLE = {
     "DC": Curve.through([0.001, 0.01, 0.1], [0.6, 0.4, 0.1]),
@@ -61,9 +63,9 @@ def test_relative_accuracies_average_exactly_1(seed, count):
 
 def test_figures_are_drawn_even_when_nothing_can_be_ranked(tmp_path):
     curves = {name: Curve.through([0.5], [0.1]) for name in ("DC", "DC-BM25-7", "MeSH")}
-    ranking = rank(curves, 0.05).table
+    ranking = with_intervals(rank(curves, 0.05).table, pl.DataFrame(), {}, seed=0)
     assert ranking.is_empty()
     paths = [tmp_path / "text_measures.png", tmp_path / "relative_accuracy.pdf"]
     points = sample_curves(curves)
-    write_figures(pl.DataFrame(points), points, ranking, paths)
+    write_figures(pl.DataFrame(points), points, ranking, agreement_table({}), paths)
     assert [path.read_bytes()[1:4] for path in paths] == [b"PNG", b"PDF"]

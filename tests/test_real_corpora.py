@@ -29,6 +29,7 @@ def assert_agreement(data, results, corpus, *options):
     same_settings = settings(
         mesh_tree=data / "mesh/descriptors.tsv.gz",
         study__types="null",
+        study__repeats=0,
         study__resolutions=np.geomspace(2e-4, 5e-2, 11).tolist(),
     )
     succeed("study", data / "corpora" / corpus, "--out", results, *same_settings, *options)

@@ -9,7 +9,7 @@ import yaml
 from tests.support import ROOT, command, succeed
 
 RESULTS = "my résults [1]"
-AFTER_THE_SCORES = {"fit_curves", "draw_figures", "summarise", "record_run"}
+AFTER_THE_SCORES = {"fit_curves", "cluster_at_one_granularity/all", "compare_solutions", "draw_figures", "summarise", "record_run"}
 
 
 def snakemake(folder, *arguments, run=succeed, **config):
@@ -29,7 +29,7 @@ def logs(folder):
 
 
 def from_clusters_on(batch, *measures):
-    steps = {f"cluster/study.{batch}.0.1-of-1", f"measure_accuracy/{batch}.0", *AFTER_THE_SCORES}
+    steps = {f"cluster/study.{batch}.1-of-1", f"measure_accuracy/{batch}", *AFTER_THE_SCORES}
     return steps | {f"publish_clusters/{measure}" for measure in measures}
 
 

@@ -1,6 +1,6 @@
 """Cluster networks at each resolution."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -18,10 +18,11 @@ def sweep(network: Matrix, focal: int, runs: Runs, optimiser: str = "builtin") -
 
 
 def write_clusters(
-    measures: Iterable[str], networks: Path, focal: int, folder: Path, runs: Runs, optimiser: str
+    runs: Mapping[Path, Sequence[Runs]], focal: int, folder: Path, optimiser: str
 ) -> None:
-    """Write an array for each measure, with a row of clusters for each resolution."""
+    """Write the clusters of each stored network, as an array by seed, resolution and node."""
     folder.mkdir(parents=True, exist_ok=True)
-    for measure in measures:
-        solutions = sweep(matrices.load(networks / measure), focal, runs, optimiser)
-        np.save(folder / f"{measure}.npy", solutions)
+    for stored, seeds in runs.items():
+        network = matrices.load(stored)
+        solutions = [sweep(network, focal, one, optimiser) for one in seeds]
+        np.save(folder / f"{stored.name}.npy", solutions)

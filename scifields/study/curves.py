@@ -19,13 +19,14 @@ Values = NDArray[np.float64]
 
 class Curve(NamedTuple):
     granularity: Values  # strictly ascending
-    accuracy: Values
+    accuracy: Values  # may have a column for each replicate
 
     @classmethod
     def through(cls, granularity: ArrayLike, accuracy: ArrayLike) -> "Curve":
         """Points of equal granularity merge into their mean."""
         distinct, place = np.unique(np.asarray(granularity, float), return_inverse=True)
-        return cls(distinct, np.bincount(place, np.asarray(accuracy)) / np.bincount(place))
+        is_there = place == np.arange(len(distinct))[:, np.newaxis]
+        return cls(distinct, is_there / is_there.sum(axis=1, keepdims=True) @ np.asarray(accuracy))
 
     def at(self, granularity: ArrayLike) -> Values:
         """The accuracy at each granularity; NaN beyond the curve's ends."""
@@ -59,7 +60,8 @@ def sample_curves(curves: Mapping[str, Curve]) -> pl.DataFrame:
 
 def relative_accuracy(curves: Mapping[str, Curve], grid: Values) -> Values:
     """Each curve's accuracy over the mean of all curves, averaged over the grid."""
-    accuracies = np.array([curve.at(grid) for curve in curves.values()])
+    # With another seed, a curve can end just short of the grid.
+    accuracies = np.array([one.at(grid.clip(*one.granularity[[0, -1]])) for one in curves.values()])
     mean = accuracies.mean(axis=0)
     # Where every measure scores 0, none is better.
     return np.divide(accuracies, mean, out=np.ones_like(accuracies), where=mean > 0).mean(axis=1)

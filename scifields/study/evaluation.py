@@ -11,6 +11,8 @@ from scifields.matrices import Matrix, for_each_entry, row_sums, with_values
 
 Labels = NDArray[np.integer]
 SMALL_CLUSTER = 10  # the paper counts the clusters of at least this size
+GROUPS = 2_000  # publications are in a random order, so runs of them can be resampled as one
+SOLUTIONS = "_solutions.parquet"  # no measure can have this name
 
 
 def granularity(clusters: Labels) -> float:
@@ -34,31 +36,48 @@ def write_scores(
     folder: Path,
 ) -> None:
     """Gather the shards of a sweep, and write a row for each solution. For each measure, also
-    write the table of its clusters and the terms of its accuracy sums.
+    write the clusters of its first run, and the parts of their accuracies.
     """
     folder.mkdir(parents=True, exist_ok=True)
+    group_starts = np.linspace(0, len(ids), min(len(ids), GROUPS), endpoint=False, dtype=int)
+
+    def parts_of(solution: Labels) -> NDArray[np.float64]:
+        return np.add.reduceat(accuracy_terms(criterion, solution), group_starts) / len(ids)
+
     rows = []
     for measure in measures:
-        labels = np.concatenate([np.load(shard / f"{measure}.npy") for shard in clusters])
-        solutions = pl.DataFrame(list(map(pl.Series, map(str, resolutions), labels)))
-        ids.hstack(solutions).write_parquet(folder / f"{measure}.parquet")
-        terms = [accuracy_terms(criterion, solution.to_numpy()) for solution in solutions]
-        np.save(folder / f"{measure}.npy", np.array(terms, np.float32))
-        rows += [
-            {
-                "measure": measure,
-                "resolution": float(solution.name),
-                "granularity": granularity(solution.to_numpy()),
-                "accuracy": its_terms.mean(),
-                "clusters": solution.n_unique(),
-                "clusters_of_ten": (solution.unique_counts() >= SMALL_CLUSTER).sum(),
-            }
-            for solution, its_terms in zip(solutions, terms, strict=True)
-        ]
-    pl.DataFrame(rows).write_parquet(folder / "solutions.parquet")
+        runs = np.concatenate([np.load(shard / f"{measure}.npy") for shard in clusters], axis=1)
+        parts = np.apply_along_axis(parts_of, -1, runs)
+        columns = list(map(pl.Series, map(str, resolutions), runs[0]))
+        ids.hstack(columns).write_parquet(folder / f"{measure}.parquet")
+        np.save(folder / f"{measure}.npy", parts[0])
+        for repeat, place in np.ndindex(runs.shape[:2]):
+            sizes = np.bincount(runs[repeat, place])
+            rows.append(
+                {
+                    "measure": measure,
+                    "repeat": repeat,
+                    "resolution": float(resolutions[place]),
+                    "granularity": granularity(runs[repeat, place]),
+                    "accuracy": parts[repeat, place].sum(),
+                    "clusters": np.count_nonzero(sizes),
+                    "clusters_of_ten": np.count_nonzero(sizes >= SMALL_CLUSTER),
+                }
+            )
+    pl.DataFrame(rows).write_parquet(folder / SOLUTIONS)
 
 
 def read_solutions(folders: Iterable[Path], measures: list[str]) -> pl.DataFrame:
     """The rows of all jobs, in the order of `measures`."""
-    parts = [pl.read_parquet(folder / "solutions.parquet", glob=False) for folder in folders]
-    return pl.concat(parts).sort(pl.col("measure").cast(pl.Enum(measures)), "resolution")
+    rows = pl.concat(pl.read_parquet(folder / SOLUTIONS, glob=False) for folder in folders)
+    return rows.sort(pl.col("measure").cast(pl.Enum(measures)), "repeat", "resolution")
+
+
+def first_run(solutions: pl.DataFrame) -> pl.DataFrame:
+    """The study's results. The repeats only show how much the seed matters."""
+    return solutions.filter(repeat=0).drop("repeat")
+
+
+def read_parts(folders: Iterable[Path]) -> dict[str, NDArray[np.float64]]:
+    """For each measure, the part of each group of publications in each solution's accuracy."""
+    return {file.stem: np.load(file) for folder in folders for file in folder.glob("*.npy")}

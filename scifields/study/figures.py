@@ -1,4 +1,4 @@
-"""The paper's four figures."""
+"""The paper's four figures, and the heat map of agreement."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle
@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from scifields.relatedness.measures import CRITERIA, MEASURES, Kind, measure_named
+from scifields.study.heat_map import heat_map
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Markers and dashes
 # repeat the distinction, for print in grey.
@@ -53,7 +54,11 @@ SIZE = (6.7, 4.0)  # inches: the width of a journal's page
 
 
 def write_figures(
-    solutions: pl.DataFrame, curves: pl.DataFrame, ranking: pl.DataFrame, paths: Iterable[Path]
+    solutions: pl.DataFrame,
+    curves: pl.DataFrame,
+    ranking: pl.DataFrame,
+    agreement: pl.DataFrame,
+    paths: Iterable[Path],
 ) -> None:
     """Write each path: its stem names the figure, and its suffix the format."""
     with mpl.rc_context(STYLE):
@@ -62,6 +67,7 @@ def write_figures(
             for name, measures in _comparisons(solutions, ranking)
         }
         figures["relative_accuracy"] = _bars(ranking)
+        figures["agreement"] = heat_map(agreement, ranking["measure"].to_list())
         for path in paths:
             # Without a date, the same results give the same bytes.
             figures[path.stem].savefig(path, metadata={"CreationDate": None})
@@ -122,15 +128,20 @@ def _bars(ranking: pl.DataFrame) -> Figure:
     figure = Figure(SIZE, layout="constrained")
     axes = figure.subplots()
     kinds = [measure_named(name).kind for name in ranking["measure"]]
-    places = range(len(ranking))
+    places, values = range(len(ranking)), ranking["relative_accuracy"]
     bars = axes.bar(
-        places, ranking["relative_accuracy"], 0.7, color=[KIND_COLOURS[kind] for kind in kinds]
+        places,
+        values,
+        0.7,
+        yerr=(ranking["upper"].cast(float) - values.cast(float)).to_numpy(),
+        error_kw={"ecolor": "#555555", "elinewidth": 1, "capsize": 3},
+        color=[KIND_COLOURS[kind] for kind in kinds],
     )
     blank = {"facecolor": "white", "edgecolor": "none", "pad": 1}
     axes.bar_label(bars, fmt="%.2f", padding=3, fontsize=8, bbox=blank)
     axes.axhline(1, color="#555555", linestyle=":", linewidth=1)
     axes.set_xticks(places, ranking["measure"], rotation=30, ha="right", rotation_mode="anchor")
-    axes.set_ylabel("Relative accuracy")
+    axes.set_ylabel("Relative accuracy, with 95% interval")
     axes.margins(y=0.08)
     if ranking.is_empty():
         axes.set_title("No measure could be ranked")

@@ -27,6 +27,7 @@ class Plan(NamedTuple):
     resolutions: list[float]
     batches: dict[str, list[str]]  # the measures that share a job
     sweep_shards: list[str]  # the jobs that share a batch's resolutions
+    repeats: int = 0  # of all clusterings, each with the next seed
 
     @property
     def criterion(self) -> str:
@@ -39,6 +40,13 @@ class Plan(NamedTuple):
     @property
     def batch_of(self) -> dict[str, str]:
         return {measure: batch for batch, some in self.batches.items() for measure in some}
+
+    @property
+    def matching_batches(self) -> dict[str, list[str]]:
+        """The batches that share a job when each measure is clustered at one more resolution."""
+        batches = [batch for batch, some in self.batches.items() if some != [self.criterion]]
+        is_split = all(some == [batch] for batch, some in self.batches.items())
+        return {batch: [batch] for batch in batches} if is_split else {"all": batches}
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(self._asdict(), indent=2))

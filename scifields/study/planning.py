@@ -9,6 +9,7 @@ from scifields.study.plan import Plan, shard_names
 
 FEWEST_PUBLICATIONS = 100
 RESOLUTIONS = 11
+REPEATS_IF_SMALL = 4
 
 
 def make_plan(
@@ -18,6 +19,7 @@ def make_plan(
     resolutions: list[float] | str,
     max_granularity: float,
     shards: int = 1,
+    repeats: int | str = "auto",
 ) -> Plan:
     needs, publications = _fullest_study(funnel, measures, criterion)
     unsupported = {name: reason for name in measures if (reason := _lack(name, needs))}
@@ -29,7 +31,9 @@ def make_plan(
     for name in studied:
         batch = name if plan.is_large or shards > 1 else measure_named(name).family
         plan.batches.setdefault(batch, []).append(name)
-    return plan
+    if isinstance(repeats, str):
+        repeats = 1 if plan.is_large else REPEATS_IF_SMALL
+    return plan._replace(repeats=repeats)
 
 
 def fitting_resolutions(publications: int, max_granularity: float) -> list[float]:

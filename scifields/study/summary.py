@@ -1,6 +1,7 @@
 """The study's findings in plain text."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import polars as pl
 
@@ -21,6 +22,8 @@ def summarise(
     notes = [
         f"Not ranked: {', '.join(measures)}, since {reason}." for reason, measures in by_reason
     ]
+    if len(ranking) > 1:
+        notes.insert(0, _verdict(ranking.row(0, named=True)))
     if ranking.is_empty():
         notes.append("Set study.resolutions to a wider range, or to auto, or add records.")
     notes.append(criterion)
@@ -52,6 +55,23 @@ def _ranking(ranking: pl.DataFrame) -> Iterator[str]:
         return
     start, end = ranking.select("granularity_from", "granularity_to").row(0)
     yield f"Relative accuracy, at granularities from {start:.2g} to {end:.2g} (1 is the average)"
-    yield f"{'':>4}  {'measure':<16}{'even grid':>10}{'log grid':>10}"
-    for place, (measure, even, log, *_) in enumerate(ranking.iter_rows(), 1):
-        yield f"{place:>4}  {measure:<16}{even:>10.3f}{log:>10.3f}"
+    places = {measure: place for place, measure in enumerate(ranking["measure"], 1)}
+    width = max(15, *map(len, places))
+    yield f"{'':>4}  {'measure':<{width}}{'even grid':>10}{'95% interval':>16}{'log grid':>10}  tied with"
+    for row in ranking.iter_rows(named=True):
+        ties = ", ".join(str(places[other]) for other in _ties(row))
+        yield (
+            f"{places[row['measure']]:>4}  {row['measure']:<{width}}{row['relative_accuracy']:>10.3f}"
+            f"{row['lower']:>7.3f} to {row['upper']:.3f}{row['relative_accuracy_log']:>10.3f}  {ties}"
+        ).rstrip()
+
+
+def _verdict(best: dict[str, Any]) -> str:
+    tied = "Measures are tied if the 95% interval of their difference holds 0."
+    if ties := _ties(best):
+        return f"{best['measure']} is first, but cannot be told apart from {', '.join(ties)}. {tied}"
+    return f"{best['measure']} is clearly ahead of all other measures. {tied}"
+
+
+def _ties(row: dict[str, Any]) -> list[str]:
+    return row["tied_with"].split("; ") if row["tied_with"] else []

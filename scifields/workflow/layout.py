@@ -12,7 +12,7 @@ ACCOUNT = Path("corpus/summary.txt")
 SUMMARY = Path("study/summary.txt")
 RECORD = Path("run.json")
 CLUSTERS = Path("study/clusters")
-FIGURES = ["citation_measures", "text_measures", "best_measures", "relative_accuracy"]
+FIGURES = ["citation_measures", "text_measures", "best_measures", "relative_accuracy", "agreement"]
 
 LOCK = Path("work/run.lock")
 FAILURE = Path("work/failure.txt")  # the message of a job that failed
@@ -43,3 +43,9 @@ def size_in_mb(paths: Iterable[str]) -> float:
     places = map(Path, paths)
     files = (file for path in places for file in (path.rglob("*") if path.is_dir() else [path]))
     return sum(file.stat().st_size for file in files) / 1e6
+
+
+def largest_in_mb(paths: Iterable[str]) -> float:
+    """Of the things in these folders, for a job that takes one at a time."""
+    folders = (path for path in map(Path, paths) if not path.is_file())
+    return max(size_in_mb([str(item)]) for folder in folders for item in folder.iterdir())

@@ -59,7 +59,8 @@ COSTS = {
     "cluster": Cost(250, 5.2, 1.4, 560, seconds_per_mb=5),
     "measure_accuracy": Cost(160, 3.4, seconds_per_mb=0.06),
     "publish_clusters": Cost(10, seconds_per_mb=0.1),
-    "fit_curves": Cost(180),
+    "fit_curves": Cost(280),
+    "compare_solutions": Cost(180, 4, seconds_per_mb=2),
     "draw_figures": Cost(240),
     "summarise": Cost(160, 0.3),
     "record_run": Cost(160),
@@ -80,18 +81,22 @@ def memory_request(rule: str, input_mb: float, threads: int) -> float:
 
 
 def requests_of(
-    rule: str, implementation: str = "builtin", *, is_local: bool, input_mb: float | None = None
+    rule: str,
+    implementation: str = "builtin",
+    *,
+    is_local: bool,
+    size_of: Callable[[Iterable[str]], float] = size_in_mb,
 ) -> dict[str, Request]:
     """A rule's `resources`. Each retry asks for twice as much as the try before."""
     cost, library = COSTS[rule], LIBRARIES[implementation]
 
     def memory(wildcards: object, input: Iterable[str], threads: int, attempt: int) -> int:
-        size = input_mb or size_in_mb(input)
+        size = size_of(input)
         needed = memory_request(rule, size, threads) + library.more_mb + library.more_per_mb * size
         return math.ceil(needed + (0 if is_local else SNAKEMAKE_MB)) * 2 ** (attempt - 1)
 
     def minutes(wildcards: dict[str, str], input: Iterable[str], attempt: int) -> int:
-        size = input_mb or size_in_mb(input)
+        size = size_of(input)
         # A shard gets the whole input, and does a share of the work. Only files are dealt out.
         shards = 1 if rule == "read_records" else shard_of(wildcards)[1]
         seconds = (cost.seconds_per_mb * size + cost.seconds_per_square_mb * size**2) / shards
