@@ -43,6 +43,8 @@ study:
   # For DC-BM25, choose it near the mean kept BM25 value, which the summary gives.
   # The side variants DC-TFIDF, DC-BM25-links and EDC-BM25 can be added.
   measures: [DC, BC, CC, EDC, DC-BC-CC-1, DC-BC-CC-5, BM25, DC-BM25-25, DC-BM25-50, DC-BM25-100]
+  # Your own measures, to rank with those: for each name, a table of pairs or vectors.
+  own_measures: {}
   # A list of values of γ, or auto for 11 that fit the corpus. Cluster size goes with 1/γ.
   resolutions: auto
   # What accuracy is measured against: mesh, keywords, or auto for MeSH where enough have it.

@@ -10,3 +10,4 @@ dependencies:
   - numpy>=2
   - polars>=1.44
   - python-isal>=1.7
+  - scipy>=1.15

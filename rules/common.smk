@@ -36,6 +36,7 @@ DEMO_RECORDS = RESULTS / "demo/synthetic-pubmed.xml.gz"
 DEMO_TREE = RESULTS / "demo/synthetic-tree.tsv"
 FILES = INPUTS.files or [DEMO_RECORDS]
 USERS_TREE, EXCLUDE = map(SETTINGS.files().get, ["mesh_tree", "corpus.exclude"])
+OWN_FILES = {name: Path(file).expanduser() for name, file in SETTINGS.study.own_measures.items()}
 TREE = DEMO_TREE if IS_DEMO and SETTINGS.mesh_tree == "download" else USERS_TREE
 
 SHARDS = shard_names(SETTINGS.shards)
@@ -57,6 +58,7 @@ wildcard_constraints:
     shard=r"\d+-of-\d+",
     batch=r"[\w.-]+",
     measure=r"[\w.-]+",
+    own="|".join(OWN_FILES) or "(?!)",
     criterion="|".join(CRITERION_NAMES),
 
 
@@ -135,7 +137,7 @@ def component_folders(names, shard="{shard}"):
 
 
 def shards_of(component, selection="study"):
-    shards = [WHOLE] if SOURCE_OF[component] in ("links", "cosines") else SHARDS
+    shards = [WHOLE] if SOURCE_OF.get(component) in ("links", "cosines") else SHARDS
     return [WORK / f"{selection}/components/{component}/{shard}" for shard in shards]
 
 
@@ -237,7 +239,7 @@ def take_custody():
     outdated = replaced + (study_files() if "build_corpus" in names else [])
     wanted = [*replaced, *corpus_files(), *(rules.generate_demo.output if IS_DEMO else [])]
     if "study" in parts():
-        measures = [*SETTINGS.study.measures, *CRITERION_NAMES]
+        measures = [*SETTINGS.study.all_measures, *CRITERION_NAMES]
         wanted += study_files() + expand(rules.publish_clusters.output.clusters, measure=measures)
     custody.begin_run(RESULTS, results_among(wanted), results_among(outdated))
     if "build_corpus" in names:

@@ -18,7 +18,8 @@ checkpoint plan:
         **requests_of("plan"),
     params:
         criteria=CRITERIA,
-        study=SETTINGS.study.model_dump(exclude=SELECTION_KEYS),
+        measures=SETTINGS.study.all_measures,
+        study=SETTINGS.study.model_dump(exclude={*SELECTION_KEYS, "measures", "own_measures"}),
         shards=SETTINGS.shards,
         code=fingerprint("plan"),
     message:

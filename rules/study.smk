@@ -168,7 +168,9 @@ rule summarise:
         publications=WORK / "study/publications.parquet",
         criterion=criterion_note,
         bm25=bm25_if_planned,
+        unmatched=expand(WORK / "study/unmatched/{own}.parquet", own=OWN_FILES),
     output:
+        unmatched=RESULTS / "study/unmatched.csv",
         summary=RESULTS / layout.SUMMARY,
     log:
         LOGS / "summarise.log",

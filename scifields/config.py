@@ -6,18 +6,18 @@ from typing import Annotated, Any, Literal
 
 import yaml
 from pydantic import (
-    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
     ValidationError,
+    ValidationInfo,
     field_validator,
 )
 from pydantic_core import ErrorDetails
 
 from scifields.errors import UserError, suggestion
-from scifields.relatedness.measures import CRITERIA, MEASURES, measure_named
+from scifields.relatedness.measures import CRITERIA, MEASURES, check_own_names, spelling_of
 
 DocumentType = Literal[
     "article",
@@ -44,7 +44,6 @@ def _lower(value: object) -> object:
 Listed, Lower = BeforeValidator(_listed), BeforeValidator(_lower)
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Year = Annotated[int, Field(ge=1500, le=2200)]
-MeasureName = Annotated[str, AfterValidator(lambda name: measure_named(name).name)]
 
 
 class Section(BaseModel):
@@ -66,7 +65,8 @@ class Study(Section):
     funnel: Annotated[Literal["standard", "paper"], Lower] = "standard"
     later_citers: bool = True
     outside_works: Annotated[Literal["all", "with_id"], Lower] = "all"
-    measures: Annotated[list[MeasureName], Listed] = [measure.name for measure in MEASURES]
+    own_measures: dict[str, Annotated[str, Field(min_length=1)]] = {}
+    measures: Annotated[list[str], Listed] = [measure.name for measure in MEASURES]
     resolutions: list[Positive] | Literal["auto"] = "auto"
     criterion: Annotated[Literal["auto", "mesh", "keywords"], Lower] = "auto"
     max_granularity: Annotated[Positive, Field(le=1)] = 0.05
@@ -84,11 +84,23 @@ class Study(Section):
                 return first, last
         raise ValueError("Give the first and the last year, as in [2013, 2017].")
 
+    @property
+    def all_measures(self) -> list[str]:
+        return list(dict.fromkeys([*self.measures, *self.own_measures]))
+
+    @field_validator("own_measures")
+    @classmethod
+    def _with_free_names(cls, files: dict[str, str]) -> dict[str, str]:
+        check_own_names(files)
+        return files
+
     @field_validator("measures")
     @classmethod
-    def _without_repeats(cls, measures: list[str]) -> list[str]:
+    def _known_and_distinct(cls, measures: list[str], info: ValidationInfo) -> list[str]:
+        own = info.data.get("own_measures", {})
+        names = dict.fromkeys(spelling_of(name, own) for name in measures)
         # The criterion is always clustered.
-        if distinct := [name for name in dict.fromkeys(measures) if name not in CRITERIA]:
+        if (distinct := [name for name in names if name not in CRITERIA]) or own:
             return distinct
         raise ValueError("Name at least one measure, such as BM25.")
 
@@ -155,6 +167,7 @@ class Config(Section):
         """The settings that name a file."""
         tree = None if self.mesh_tree in ("download", "none") else self.mesh_tree
         names = {"mesh_tree": tree, "corpus.exclude": self.corpus.exclude}
+        names |= {f"study.own_measures.{name}": file for name, file in self.study.own_measures.items()}
         return {key: Path(name).expanduser() for key, name in names.items() if name}
 
 

@@ -5,4 +5,5 @@ from scifields.study.planning import make_plan
 
 with running(snakemake) as job:
     funnel = Funnel.of(**vars(job.input), criteria=Criteria(**job.params.criteria))
-    make_plan(funnel, **job.params.study, shards=job.params.shards).save(job.output.plan)
+    plan = make_plan(funnel, job.params.measures, **job.params.study, shards=job.params.shards)
+    plan.save(job.output.plan)

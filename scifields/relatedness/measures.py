@@ -1,7 +1,7 @@
 """The registry of relatedness measures. Each is a recipe that combines stored components."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -20,6 +20,7 @@ class Kind(StrEnum):
     ENHANCED_BY_INDIRECT = "DC enhanced by indirect citation"
     TEXT = "Text"
     ENHANCED_BY_TEXT = "DC enhanced by text"
+    OWN = "Your own"
     CRITERION = "Criterion"
 
 
@@ -43,7 +44,7 @@ class Measure(NamedTuple):
 
     @property
     def sources(self) -> list[str]:
-        return [SOURCE_OF[component] for component in self.components]
+        return [SOURCE_OF.get(component, "own") for component in self.components]
 
     @property
     def family(self) -> str:
@@ -109,12 +110,38 @@ SIDE_VARIANTS = (
 
 
 def measure_named(name: str) -> Measure:
-    """The measure with this name, in any letter case."""
-    known = {measure.name.upper(): measure for measure in (*MEASURES, *SIDE_VARIANTS, MESH, KEYWORDS)}
-    if name.upper() in known:
-        return known[name.upper()]
-    hybrid = re.fullmatch(rf"DC-({'|'.join(HYBRIDS)})-(\d{{1,6}}(?:\.\d{{1,3}})?)", name.upper())
-    if hybrid and float(hybrid[2]) > 0:
-        return _hybrid(hybrid[1], float(hybrid[2]))
-    names = (measure.name for measure in (*MEASURES, *SIDE_VARIANTS))
+    """A name that has passed the settings' checks, and is not ours, is the user's own."""
+    return _built_in(name) or _plain(name, Kind.OWN)
+
+
+def spelling_of(name: str, own: Collection[str] = ()) -> str:
+    """The name of the measure that is meant, from any letter case."""
+    for other in own:
+        if other.upper() == name.upper():
+            return other
+    if measure := _built_in(name):
+        return measure.name
+    names = [*(measure.name for measure in (*MEASURES, *SIDE_VARIANTS)), *own]
     raise UserError(f"There is no measure {name!r}. {suggestion(name, names)}")
+
+
+def check_own_names(names: Iterable[str]) -> None:
+    """They become the names of files, which some systems take in any letter case."""
+    taken = set(map(str.upper, SOURCE_OF))
+    for name in names:
+        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,39}", name):
+            raise UserError(
+                f"{name!r} cannot name a measure. Start with a letter, and use up to 40 letters, "
+                "digits, hyphens and underscores."
+            )
+        if name.upper() in taken or _built_in(name):
+            raise UserError(f"The name {name} is taken. Choose another for your measure.")
+        taken.add(name.upper())
+
+
+def _built_in(name: str) -> Measure | None:
+    for measure in (*MEASURES, *SIDE_VARIANTS, MESH, KEYWORDS):
+        if measure.name.upper() == name.upper():
+            return measure
+    hybrid = re.fullmatch(rf"DC-({'|'.join(HYBRIDS)})-(\d{{1,6}}(?:\.\d{{1,3}})?)", name.upper())
+    return _hybrid(hybrid[1], float(hybrid[2])) if hybrid and float(hybrid[2]) > 0 else None

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from scipy import sparse
 
 from scifields import matrices
@@ -11,6 +12,7 @@ from scifields.matrices import Matrix
 from scifields.parallel import share_of
 from scifields.relatedness import bm25
 from scifields.relatedness.citations import Citations, direct_links, shared_features
+from scifields.relatedness.dense import nearest_by_cosine
 from scifields.relatedness.measures import HYBRIDS, ON_LINKS
 from scifields.relatedness.top_k import product_at, top_k, top_k_product
 
@@ -58,6 +60,17 @@ def search_text(
     ]
     for name, some in zip(["BM25", ON_LINKS.format("BM25")], zip(*parts, strict=True), strict=True):
         matrices.save(sparse.vstack(some), search.folders[name])
+
+
+def search_own_measure(search: Search, table: Path) -> None:
+    if (table / "pairs").exists():
+        pairs = matrices.load(table / "pairs")
+        rows = search.rows(pairs)
+        top = top_k(_block(pairs, rows), search.k, rows.start, search.threads)
+    else:
+        vectors = np.load(table / "vectors.npy", mmap_mode="r")
+        top = nearest_by_cosine(vectors, search.rows(vectors), search.k)
+    matrices.save(top, *search.folders.values())
 
 
 def _block(matrix: Matrix, rows: range) -> Matrix:

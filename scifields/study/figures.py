@@ -24,6 +24,7 @@ KIND_COLOURS = {
     Kind.ENHANCED_BY_INDIRECT: BLUE,
     Kind.TEXT: ORANGE,
     Kind.ENHANCED_BY_TEXT: RED,
+    Kind.OWN: PURPLE,
 }
 # In the order of the registry, so that a measure looks the same in every figure.
 LINES = [
@@ -87,7 +88,7 @@ def _comparisons(solutions: pl.DataFrame, ranking: pl.DataFrame) -> Iterator[tup
     for name, kinds in families.items():
         yield name, direct + of_kinds(studied, *kinds)
         best += of_kinds(ranking["measure"], *kinds)[:1]
-    yield "best_measures", direct + best
+    yield "best_measures", direct + best + of_kinds(studied, Kind.OWN)
 
 
 def _curves(

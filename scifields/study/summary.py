@@ -1,6 +1,7 @@
 """The study's findings in plain text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -13,6 +14,7 @@ def summarise(
     funnel: pl.DataFrame,
     ranking: pl.DataFrame,
     unranked: pl.DataFrame,
+    unmatched: pl.DataFrame,
     machine_indexed: pl.Series,
     criterion: str,
     bm25: Matrix | None,
@@ -26,6 +28,8 @@ def summarise(
         notes.insert(0, _verdict(ranking.row(0, named=True)))
     if ranking.is_empty():
         notes.append("Set study.resolutions to a wider range, or to auto, or add records.")
+    for measure, reason, count in unmatched.group_by("measure", "reason", maintain_order=True).len().rows():
+        notes.append(f"{measure}: ids that are {reason}: {count:,}. See study/unmatched.csv.")
     notes.append(criterion)
     if "MeSH" in funnel["step"][-1] and machine_indexed.any():
         notes.append(
@@ -41,6 +45,13 @@ def summarise(
         notes.append("This corpus is synthetic, so the ranking says nothing about real science.")
     paragraphs = ["\n".join(_funnel(funnel)), "\n".join(_ranking(ranking))]
     return "\n\n".join([*paragraphs, bullets(notes)]) + "\n"
+
+
+def gather_unmatched(files: Iterable[Path]) -> pl.DataFrame:
+    """The ids that the user's own measures and the corpus do not share."""
+    empty = pl.DataFrame(schema=dict.fromkeys(["measure", "id", "reason"], pl.String))
+    tables = (pl.read_parquet(file, glob=False).with_columns(measure=pl.lit(file.stem)) for file in files)
+    return pl.concat([empty, *tables], how="diagonal")
 
 
 def _funnel(funnel: pl.DataFrame) -> Iterator[str]:

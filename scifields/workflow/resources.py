@@ -51,6 +51,8 @@ COSTS = {
     "find_shared_citations": Cost(250, 6.7, seconds_per_mb=0.2, seconds_per_square_mb=0.001),
     "find_bm25_neighbours": Cost(250, 3.2, 0.1, seconds_per_mb=0.3, seconds_per_square_mb=0.001),
     "weigh_links_by_tfidf": Cost(250, 3.2, seconds_per_mb=0.1),
+    "read_own_measure": Cost(500, 6, seconds_per_mb=0.5),
+    "find_own_neighbours": Cost(400, 3, seconds_per_mb=0.1, seconds_per_square_mb=0.005),
     "obtain_mesh_tree": Cost(280, seconds_per_mb=0.5),
     "weigh_descriptors": Cost(160, 8.8, 18, 90, seconds_per_mb=0.5),
     "weigh_keywords": Cost(200, 4, seconds_per_mb=0.2),
