@@ -167,7 +167,9 @@ class Config(Section):
         """The settings that name a file."""
         tree = None if self.mesh_tree in ("download", "none") else self.mesh_tree
         names = {"mesh_tree": tree, "corpus.exclude": self.corpus.exclude}
-        names |= {f"study.own_measures.{name}": file for name, file in self.study.own_measures.items()}
+        names |= {
+            f"study.own_measures.{name}": file for name, file in self.study.own_measures.items()
+        }
         return {key: Path(name).expanduser() for key, name in names.items() if name}
 
 

@@ -9,7 +9,9 @@ with running(snakemake) as job:
     matched, settings = json.loads(job.input.resolutions.read_text()), job.params
     networks = [network for batch in job.input.networks for network in batch.iterdir()]
     runs = {
-        network: [Runs([matched[network.name]], settings.iterations, seed) for seed in settings.seeds]
+        network: [
+            Runs([matched[network.name]], settings.iterations, seed) for seed in settings.seeds
+        ]
         for network in networks
         if network.name in matched
     }

@@ -22,10 +22,13 @@ KERNELS = {"llvmlite", "numba", "platformdirs"}
 CHOICES = {
     "extract_noun_phrases": {"spacy": ({"spacy", "spacy-model-en_core_web_sm", "click"}, set())},
     "find_bm25_neighbours": {"rank_bm25": ({"rank-bm25"}, set())},
-    **dict.fromkeys(["cluster", "cluster_at_one_granularity"], {
-        "igraph": ({"python-igraph"}, KERNELS),
-        "leidenalg": ({"leidenalg", "python-igraph"}, KERNELS),
-    }),
+    **dict.fromkeys(
+        ["cluster", "cluster_at_one_granularity"],
+        {
+            "igraph": ({"python-igraph"}, KERNELS),
+            "leidenalg": ({"leidenalg", "python-igraph"}, KERNELS),
+        },
+    ),
 }
 
 

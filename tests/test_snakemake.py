@@ -9,7 +9,14 @@ import yaml
 from tests.support import ROOT, command, succeed
 
 RESULTS = "my résults [1]"
-AFTER_THE_SCORES = {"fit_curves", "cluster_at_one_granularity/all", "compare_solutions", "draw_figures", "summarise", "record_run"}
+AFTER_THE_SCORES = {
+    "fit_curves",
+    "cluster_at_one_granularity/all",
+    "compare_solutions",
+    "draw_figures",
+    "summarise",
+    "record_run",
+}
 
 
 def snakemake(folder, *arguments, run=succeed, **config):

@@ -68,7 +68,9 @@ def test_intervals_cover_the_true_value_95_times_in_100():
         ]
         names = ["measure", "repeat", "resolution", "granularity", "accuracy"]
         solutions = pl.DataFrame(rows, names, orient="row")
-        parts = {name: np.tile(terms[at] + luck[0, at], (2, 1)) / 100 for at, name in enumerate("ab")}
+        parts = {
+            name: np.tile(terms[at] + luck[0, at], (2, 1)) / 100 for at, name in enumerate("ab")
+        }
         ranking = rank(curves_of(first_run(solutions)), 0.05).table
         best = with_intervals(ranking, solutions, parts, seed).row(0, named=True)
         covered.append(best["lower"] < 1.2 < best["upper"])

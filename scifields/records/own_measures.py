@@ -86,7 +86,9 @@ def _cells(header: Header) -> pl.Expr:
     if listed := _first(LISTS, header):
         text = pl.col(listed).str.strip_chars("[]()")
         # Between semicolons, a comma is a decimal mark.
-        spaced = pl.when(text.str.contains(";")).then(text).otherwise(text.str.replace_all(",", " "))
+        spaced = (
+            pl.when(text.str.contains(";")).then(text).otherwise(text.str.replace_all(",", " "))
+        )
         return spaced.str.extract_all(r"[^\s;]+")
     numbered = pl.DataFrame({"name": _numbered(set(header.columns))}).sort("name")
     stem = pl.col("name").str.extract(NUMBERED.pattern)

@@ -124,7 +124,11 @@ def _typed_batches(file: File, header: Header) -> Iterator[pl.DataFrame]:
 def _as_text(name: str, dtype: pl.DataType) -> pl.Expr:
     column = pl.selectors.by_name(name).as_expr()
     if isinstance(dtype, pl.List | pl.Array):
-        return column.cast(pl.List(dtype.inner)).list.eval(_spelt(pl.element(), dtype.inner)).list.join("; ")
+        return (
+            column.cast(pl.List(dtype.inner))
+            .list.eval(_spelt(pl.element(), dtype.inner))
+            .list.join("; ")
+        )
     return _spelt(column, dtype).alias(name)
 
 

@@ -31,7 +31,9 @@ def store_own_measure(
     numbers = [column.replace_strict(*numbering).to_numpy() for column in columns]
     folder.mkdir(parents=True, exist_ok=True)
     if isinstance(table, Pairs):
-        matrices.save(_both_ways(numbers[0], numbers[1], table.weights, len(focal)), folder / "pairs")
+        matrices.save(
+            _both_ways(numbers[0], numbers[1], table.weights, len(focal)), folder / "pairs"
+        )
     else:
         _save_vectors(numbers[0], table, len(focal), folder / "vectors.npy")
     unknown = works.filter(pl.col("id").is_null()).select(id="name", reason=pl.lit("in no record"))
@@ -46,7 +48,9 @@ def _works_named(names: pl.Series, corpus: pl.LazyFrame) -> pl.DataFrame:
         pl.col("pmid", "openalex").str.strip_prefix("W").cast(pl.Int64),
         table="id",
     ).collect()
-    return with_ids_of_names(names.to_frame("name"), records).select("name", id=record_named(records))
+    return with_ids_of_names(names.to_frame("name"), records).select(
+        "name", id=record_named(records)
+    )
 
 
 def _both_ways(sources: NDArray, targets: NDArray, weights: NDArray, count: int) -> Matrix:

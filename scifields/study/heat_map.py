@@ -16,7 +16,9 @@ def heat_map(agreement: pl.DataFrame, measures: list[str]) -> Figure:
         figure.suptitle("There are no two solutions to compare")
         return figure
     places = agreement.select(pl.col("other", "measure").cast(pl.Enum(measures)).to_physical())
-    for axes, (index, title) in zip(figure.subplots(1, 2, sharey=True), INDICES.items(), strict=True):
+    for axes, (index, title) in zip(
+        figure.subplots(1, 2, sharey=True), INDICES.items(), strict=True
+    ):
         values = np.full((len(measures), len(measures)), np.nan)
         values[tuple(places.to_numpy().T)] = agreement[index]
         _triangle(axes, values, measures)

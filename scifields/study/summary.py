@@ -28,7 +28,9 @@ def summarise(
         notes.insert(0, _verdict(ranking.row(0, named=True)))
     if ranking.is_empty():
         notes.append("Set study.resolutions to a wider range, or to auto, or add records.")
-    for measure, reason, count in unmatched.group_by("measure", "reason", maintain_order=True).len().rows():
+    for measure, reason, count in (
+        unmatched.group_by("measure", "reason", maintain_order=True).len().rows()
+    ):
         notes.append(f"{measure}: ids that are {reason}: {count:,}. See study/unmatched.csv.")
     notes.append(criterion)
     if "MeSH" in funnel["step"][-1] and machine_indexed.any():
@@ -50,7 +52,9 @@ def summarise(
 def gather_unmatched(files: Iterable[Path]) -> pl.DataFrame:
     """The ids that the user's own measures and the corpus do not share."""
     empty = pl.DataFrame(schema=dict.fromkeys(["measure", "id", "reason"], pl.String))
-    tables = (pl.read_parquet(file, glob=False).with_columns(measure=pl.lit(file.stem)) for file in files)
+    tables = (
+        pl.read_parquet(file, glob=False).with_columns(measure=pl.lit(file.stem)) for file in files
+    )
     return pl.concat([empty, *tables], how="diagonal")
 
 
@@ -80,7 +84,9 @@ def _ranking(ranking: pl.DataFrame) -> Iterator[str]:
 def _verdict(best: dict[str, Any]) -> str:
     tied = "Measures are tied if the 95% interval of their difference holds 0."
     if ties := _ties(best):
-        return f"{best['measure']} is first, but cannot be told apart from {', '.join(ties)}. {tied}"
+        return (
+            f"{best['measure']} is first, but cannot be told apart from {', '.join(ties)}. {tied}"
+        )
     return f"{best['measure']} is clearly ahead of all other measures. {tied}"
 
 
