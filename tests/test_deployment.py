@@ -18,17 +18,16 @@ from tests.support import ROOT, succeed
 
 CONDA_NAMES = {"matplotlib": "matplotlib-base", "isal": "python-isal", "igraph": "python-igraph"}
 KERNELS = {"llvmlite", "numba", "platformdirs"}
+OPTIMISERS = {
+    "igraph": ({"python-igraph"}, KERNELS),
+    "leidenalg": ({"leidenalg", "python-igraph"}, KERNELS),
+}
 # What each choice of a setting adds to the imports of its script, and what it does without.
 CHOICES = {
     "extract_noun_phrases": {"spacy": ({"spacy", "spacy-model-en_core_web_sm", "click"}, set())},
     "find_bm25_neighbours": {"rank_bm25": ({"rank-bm25"}, set())},
-    **dict.fromkeys(
-        ["cluster", "cluster_at_one_granularity"],
-        {
-            "igraph": ({"python-igraph"}, KERNELS),
-            "leidenalg": ({"leidenalg", "python-igraph"}, KERNELS),
-        },
-    ),
+    "cluster": OPTIMISERS,
+    "cluster_at_one_granularity": OPTIMISERS,
 }
 
 

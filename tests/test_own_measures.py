@@ -138,5 +138,6 @@ def test_own_measures_are_ranked_with_the_rest_and_can_be_taken_out_again(tmp_pa
     assert "DC is first, but cannot be told apart from Links" in run.stdout
     assert "study/unmatched.csv" in run.stdout
 
+    (tmp_path / "in/noise.parquet").unlink()
     assert study(relatedness__neighbours=300)[1]["measure"].to_list() == ["DC"]
     assert not (tmp_path / "results/study/clusters/Links.parquet").exists()

@@ -94,6 +94,6 @@ def test_the_report_shows_the_figures_with_their_captions(demo):
 
 
 def test_one_batch_of_clusters_can_be_asked_for_in_a_new_folder(tmp_path):
-    target = f"{RESULTS}/work/study/clusters/links/0/1-of-1"
+    target = f"{RESULTS}/work/study/clusters/links/1-of-1"
     _, jobs = snakemake(tmp_path, "--", target)
-    assert {job for job in jobs if job.startswith("cluster/")} == {"cluster/study.links.0.1-of-1"}
+    assert {job for job in jobs if job.startswith("cluster/")} == {"cluster/study.links.1-of-1"}

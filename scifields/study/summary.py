@@ -72,13 +72,20 @@ def _ranking(ranking: pl.DataFrame) -> Iterator[str]:
     yield f"Relative accuracy, at granularities from {start:.2g} to {end:.2g} (1 is the average)"
     places = {measure: place for place, measure in enumerate(ranking["measure"], 1)}
     width = max(15, *map(len, places))
-    yield f"{'':>4}  {'measure':<{width}}{'even grid':>10}{'95% interval':>16}{'log grid':>10}  tied with"
+
+    def line(place: object, measure: str, even: str, interval: str, log: str, ties: str) -> str:
+        return f"{place:>4}  {measure:<{width}}{even:>10}{interval:>16}{log:>10}  {ties}".rstrip()
+
+    yield line("", "measure", "even grid", "95% interval", "log grid", "tied with")
     for row in ranking.iter_rows(named=True):
-        ties = ", ".join(str(places[other]) for other in _ties(row))
-        yield (
-            f"{places[row['measure']]:>4}  {row['measure']:<{width}}{row['relative_accuracy']:>10.3f}"
-            f"{row['lower']:>7.3f} to {row['upper']:.3f}{row['relative_accuracy_log']:>10.3f}  {ties}"
-        ).rstrip()
+        yield line(
+            places[row["measure"]],
+            row["measure"],
+            f"{row['relative_accuracy']:.3f}",
+            f"{row['lower']:.3f} to {row['upper']:.3f}",
+            f"{row['relative_accuracy_log']:.3f}",
+            ", ".join(str(places[other]) for other in _ties(row)),
+        )
 
 
 def _verdict(best: dict[str, Any]) -> str:
