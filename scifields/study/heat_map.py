@@ -32,7 +32,7 @@ def heat_map(agreement: pl.DataFrame, measures: list[str]) -> Figure:
 
 
 def _triangle(axes: Axes, values: np.ndarray, measures: list[str]) -> None:
-    axes.imshow(values, cmap="Blues", vmin=0, vmax=1)
+    axes.imshow(values, cmap="Blues", vmin=0, vmax=1, aspect="auto")
     size = min(9, 80 / len(measures))
     for row, column in np.argwhere(np.isfinite(values)):
         value = values[row, column]
