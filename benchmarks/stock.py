@@ -33,7 +33,7 @@ from scifields.matrices import Matrix, for_each_entry, with_values
 from scifields.parallel import blocks
 from scifields.records.mesh_download import obtain_mesh_tree
 from scifields.records.schema import HEADINGS
-from scifields.relatedness import bm25, mesh
+from scifields.relatedness import bm25, measures, mesh
 from scifields.relatedness.citations import Citations, direct_links, extended_links, shared_features
 from scifields.relatedness.components import Components, write_networks
 from scifields.relatedness.measures import HYBRIDS, MESH, ON_LINKS
@@ -47,7 +47,7 @@ from scifields.terms.phrases import tagger_named, terms_of
 from scifields.workflow.layout import FIGURES
 
 CORES = 2
-MEASURES = [*Study().measures, MESH.name]
+MEASURES = [measure.name for measure in (*measures.MEASURES, MESH)]
 FEW = 20_000  # below this, sparse_dot_topn is done before bm25s has compiled
 
 

@@ -14,12 +14,16 @@ import polars as pl
 from benchmarks.inputs import Inputs, files_in
 from benchmarks.timing import REPEATS, Row, timed_with_seeds
 from scifields.records import pubmed
+from scifields.relatedness.measures import MEASURES
 from scifields.study.curves import curves_of
 from scifields.workflow.layout import PIPELINE
 
 GRANULARITY = 0.01
-# As in the stock study: any type, references by id only, and one seed.
-SETTINGS = "study.types=null", "study.outside_works=with_id", "study.repeats=0"
+# As in the stock study: any type, references by id only, one seed, and the paper's measures.
+SETTINGS = (
+    *("study.types=null", "study.outside_works=with_id", "study.repeats=0"),
+    f"study.measures={[measure.name for measure in MEASURES]}",
+)
 
 
 def real_studies(inputs: Inputs) -> Iterator[Row]:

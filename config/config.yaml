@@ -42,7 +42,7 @@ study:
   # The number in a hybrid's name is the weight α of a direct citation, and can be any.
   # For DC-BM25, choose it near the mean kept BM25 value, which the summary gives.
   # The side variants DC-TFIDF, DC-BM25-links and EDC-BM25 can be added.
-  measures: [DC, BC, CC, EDC, DC-BC-CC-1, DC-BC-CC-5, BM25, DC-BM25-25, DC-BM25-50, DC-BM25-100]
+  measures: [DC, BC, CC, EDC, DC-BC-CC-1, DC-BC-CC-5, BM25, DC-BM25-25, DC-BM25-50, DC-BM25-100, FUSED]
   # Your own measures, to rank with those: for each name, a table of pairs or vectors.
   own_measures: {}
   # A list of values of γ, or auto for 11 that fit the corpus. Cluster size goes with 1/γ.
@@ -56,7 +56,7 @@ study:
   repeats: auto
 
 relatedness:
-  # The neighbours that each publication keeps, in all measures but DC and EDC.
+  # The neighbours that each publication keeps, in all measures but DC, EDC and FUSED.
   neighbours: 20
 
 text:

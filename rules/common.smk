@@ -9,7 +9,7 @@ from scifields.config import validate
 from scifields.errors import UserError
 from scifields.parallel import share_of
 from scifields.relatedness.measures import CRITERIA as CRITERION_NAMES
-from scifields.relatedness.measures import SOURCE_OF, SOURCES, measure_named
+from scifields.relatedness.measures import FUSED_NEIGHBOURS, SOURCE_OF, SOURCES, measure_named
 from scifields.study.plan import Plan, shard_names, shard_of
 from scifields.workflow import custody, layout, memory, resources as costs
 from scifields.workflow.fingerprint import fingerprint, versions_in_use

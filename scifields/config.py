@@ -17,7 +17,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from scifields.errors import UserError, suggestion
-from scifields.relatedness.measures import CRITERIA, MEASURES, check_own_names, spelling_of
+from scifields.relatedness.measures import CRITERIA, FUSED, MEASURES, check_own_names, spelling_of
 
 DocumentType = Literal[
     "article",
@@ -66,7 +66,7 @@ class Study(Section):
     later_citers: bool = True
     outside_works: Annotated[Literal["all", "with_id"], Lower] = "all"
     own_measures: dict[str, Annotated[str, Field(min_length=1)]] = {}
-    measures: Annotated[list[str], Listed] = [measure.name for measure in MEASURES]
+    measures: Annotated[list[str], Listed] = [measure.name for measure in (*MEASURES, FUSED)]
     resolutions: list[Positive] | Literal["auto"] = "auto"
     criterion: Annotated[Literal["auto", "mesh", "keywords"], Lower] = "auto"
     max_granularity: Annotated[Positive, Field(le=1)] = 0.05

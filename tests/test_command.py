@@ -13,7 +13,7 @@ from scifields.synthetic.pubmed_xml import write_synthetic_corpus
 from tests.same_results import assert_same_results
 from tests.support import article, command, pubmed, settings, succeed
 
-MEASURES = 10
+MEASURES = 11
 OFFLINE = settings(mesh_tree="none")
 
 

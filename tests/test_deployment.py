@@ -172,4 +172,4 @@ def test_the_stock_libraries_run_in_conda_environments(with_conda, tmp_path, opt
     results = with_conda(
         tmp_path, text=text, clustering={"optimiser": optimiser}, demo={"publications": 400}
     )
-    assert len((results / "study/ranking.csv").read_text().splitlines()) == 1 + 10
+    assert len((results / "study/ranking.csv").read_text().splitlines()) == 1 + 11

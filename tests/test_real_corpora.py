@@ -30,6 +30,7 @@ def assert_agreement(data, results, corpus, *options):
         mesh_tree=data / "mesh/descriptors.tsv.gz",
         study__types="null",
         study__repeats=0,
+        study__measures=list(ACCURACY_AT_ONE_PERCENT),
         study__resolutions=np.geomspace(2e-4, 5e-2, 11).tolist(),
     )
     succeed("study", data / "corpora" / corpus, "--out", results, *same_settings, *options)

@@ -20,6 +20,7 @@ class Kind(StrEnum):
     ENHANCED_BY_INDIRECT = "DC enhanced by indirect citation"
     TEXT = "Text"
     ENHANCED_BY_TEXT = "DC enhanced by text"
+    FUSED = "Words and citations, fused"
     OWN = "Your own"
     CRITERION = "Criterion"
 
@@ -31,6 +32,7 @@ SOURCES = {
     "shared": ("BC", "CC", "BC-CC", "BC-CC-on-links"),
     "text": ("BM25", "BM25-on-links"),
     "cosines": ("TFIDF-on-links",),
+    "fused": ("FUSED",),
     "criterion": ("MeSH", "Keywords"),
 }
 SOURCE_OF = {component: source for source, some in SOURCES.items() for component in some}
@@ -102,6 +104,7 @@ MEASURES = (
     _plain("BM25", Kind.TEXT),
     *(_hybrid("BM25", alpha) for alpha in (25, 50, 100)),
 )
+FUSED, FUSED_NEIGHBOURS = _plain("FUSED", Kind.FUSED), 50
 SIDE_VARIANTS = (
     _weighted_links("DC-TFIDF", "TFIDF"),
     _weighted_links("DC-BM25-links", "BM25"),
@@ -121,7 +124,7 @@ def spelling_of(name: str, own: Collection[str] = ()) -> str:
             return other
     if measure := _built_in(name):
         return measure.name
-    names = [*(measure.name for measure in (*MEASURES, *SIDE_VARIANTS)), *own]
+    names = [*(measure.name for measure in (*MEASURES, FUSED, *SIDE_VARIANTS)), *own]
     raise UserError(f"There is no measure {name!r}. {suggestion(name, names)}")
 
 
@@ -140,7 +143,7 @@ def check_own_names(names: Iterable[str]) -> None:
 
 
 def _built_in(name: str) -> Measure | None:
-    for measure in (*MEASURES, *SIDE_VARIANTS, MESH, KEYWORDS):
+    for measure in (*MEASURES, FUSED, *SIDE_VARIANTS, MESH, KEYWORDS):
         if measure.name.upper() == name.upper():
             return measure
     hybrid = re.fullmatch(rf"DC-({'|'.join(HYBRIDS)})-(\d{{1,6}}(?:\.\d{{1,3}})?)", name.upper())

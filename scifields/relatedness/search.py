@@ -14,7 +14,7 @@ from scifields.relatedness import bm25
 from scifields.relatedness.citations import Citations, direct_links, shared_features
 from scifields.relatedness.dense import nearest_by_cosine
 from scifields.relatedness.measures import HYBRIDS, ON_LINKS
-from scifields.relatedness.top_k import product_at, top_k, top_k_product
+from scifields.relatedness.top_k import product_at, top_k, top_k_of_shortlist, top_k_product
 
 
 class Search(NamedTuple):
@@ -60,6 +60,12 @@ def search_text(
     ]
     for name, some in zip(["BM25", ON_LINKS.format("BM25")], zip(*parts, strict=True), strict=True):
         matrices.save(sparse.vstack(some), search.folders[name])
+
+
+def search_fused(search: Search, vectors: Matrix) -> None:
+    rows = search.rows(vectors)
+    top = top_k_of_shortlist(_block(vectors, rows), vectors, search.k, rows.start, search.threads)
+    matrices.save(top.power(2), *search.folders.values())
 
 
 def search_own_measure(search: Search, table: Path) -> None:

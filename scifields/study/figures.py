@@ -10,7 +10,7 @@ import polars as pl
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from scifields.relatedness.measures import CRITERIA, MEASURES, Kind, measure_named
+from scifields.relatedness.measures import CRITERIA, FUSED, MEASURES, Kind, measure_named
 from scifields.study.heat_map import heat_map
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Markers and dashes
@@ -24,6 +24,7 @@ KIND_COLOURS = {
     Kind.ENHANCED_BY_INDIRECT: BLUE,
     Kind.TEXT: ORANGE,
     Kind.ENHANCED_BY_TEXT: RED,
+    Kind.FUSED: GREEN,
     Kind.OWN: PURPLE,
 }
 # In the order of the registry, so that a measure looks the same in every figure.
@@ -38,6 +39,7 @@ LINES = [
     (RED, "<", "-."),
     (PURPLE, ">", "-."),
     (SKY, "p", "-."),
+    (BLUE, "*", "-"),
 ]
 OTHER_LINES = [(colour, marker, ":") for marker in "hd*" for colour in (BLUE, GREEN, RED)]
 CRITERION_LINE = ("#777777", ".", ":")
@@ -88,7 +90,7 @@ def _comparisons(solutions: pl.DataFrame, ranking: pl.DataFrame) -> Iterator[tup
     for name, kinds in families.items():
         yield name, direct + of_kinds(studied, *kinds)
         best += of_kinds(ranking["measure"], *kinds)[:1]
-    yield "best_measures", direct + best + of_kinds(studied, Kind.OWN)
+    yield "best_measures", direct + best + of_kinds(studied, Kind.FUSED, Kind.OWN)
 
 
 def _curves(
@@ -96,7 +98,7 @@ def _curves(
 ) -> Figure:
     figure = Figure(SIZE, layout="constrained")
     axes = figure.subplots()
-    styles = dict(zip((measure.name for measure in MEASURES), LINES, strict=True))
+    styles = dict(zip((measure.name for measure in (*MEASURES, FUSED)), LINES, strict=True))
     criterion = solutions.filter(pl.col("measure").is_in(CRITERIA))["measure"][0]
     styles[criterion], spare = CRITERION_LINE, cycle(OTHER_LINES)
     for name in [criterion, *measures]:
