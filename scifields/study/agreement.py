@@ -30,8 +30,8 @@ def matching_resolutions(solutions: pl.DataFrame, ranking: pl.DataFrame) -> dict
     ranges = ranking.select("measure", "granularity_from", "granularity_to")
     for measure, *ends in ranges.iter_rows():
         points = solutions.filter(measure=measure).sort("resolution")
-        known = points.select(pl.col("granularity").cum_max().log(), pl.col("resolution").log())
-        resolution = np.exp(np.interp(np.log(ends).mean(), *known.get_columns()))
+        reached, resolutions = points["granularity"].cum_max().log(), points["resolution"].log()
+        resolution = np.exp(np.interp(np.log(ends).mean(), reached, resolutions))
         matched[measure] = float(f"{resolution:.3g}")
     return matched
 
@@ -39,7 +39,7 @@ def matching_resolutions(solutions: pl.DataFrame, ranking: pl.DataFrame) -> dict
 def agreement_table(solutions: Mapping[str, Labels]) -> pl.DataFrame:
     """Each measure has a row of clusters for each seed. With itself, two seeds are compared."""
     pairs = [
-        *((name, name, *seeds[:2]) for name, seeds in solutions.items() if len(seeds) > 1),
+        *((name, name, seeds[0], seeds[1]) for name, seeds in solutions.items() if len(seeds) > 1),
         *((a, b, solutions[a][0], solutions[b][0]) for a, b in combinations(solutions, 2)),
     ]
     rows = [

@@ -1,5 +1,7 @@
 """The heat map of how far the measures' solutions agree."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
@@ -23,7 +25,7 @@ def heat_map(agreement: pl.DataFrame, measures: list[str]) -> Figure:
         values[tuple(places.to_numpy().T)] = agreement[index]
         _triangle(axes, values, measures)
         axes.set_title(title)
-    granularity = agreement["granularity"].median()
+    granularity = np.median(agreement["granularity"])
     note = f"Clusters at a granularity of about {granularity:.2g}."
     if (agreement["measure"] == agreement["other"]).any():
         note += " The outlined cells compare two seeds of one measure."
@@ -37,7 +39,7 @@ def _triangle(axes: Axes, values: np.ndarray, measures: list[str]) -> None:
     for row, column in np.argwhere(np.isfinite(values)):
         value = values[row, column]
         colour = "white" if value > 0.6 else "black"
-        style = {"ha": "center", "va": "center", "in_layout": False}
+        style: dict[str, Any] = {"ha": "center", "va": "center", "in_layout": False}
         axes.text(column, row, f"{value:.2f}", color=colour, fontsize=size, **style)
         if row == column:
             axes.add_patch(Rectangle((row - 0.5, row - 0.5), 1, 1, fill=False, clip_on=False))

@@ -23,7 +23,7 @@ def with_intervals(
         missing = pl.lit(None, pl.Float64)
         return ranking.with_columns(lower=missing, upper=missing, tied_with=missing.cast(pl.String))
     measures, estimates = ranking["measure"], ranking["relative_accuracy"].to_numpy()
-    grid = np.linspace(*ranking.select("granularity_from", "granularity_to").row(0), GRID_POINTS)
+    grid = np.linspace(ranking["granularity_from"][0], ranking["granularity_to"][0], GRID_POINTS)
     ranked = solutions.filter(pl.col("measure").is_in(measures.implode()))
     runs = ranked.sort("repeat", pl.col("measure").cast(pl.Enum(measures)), "resolution")
     first, *repeats = runs.partition_by("repeat")
@@ -38,7 +38,9 @@ def with_intervals(
     np.fill_diagonal(is_tied, False)
     ties = ["; ".join(measures.filter(row)) or None for row in is_tied]
     return ranking.with_columns(
-        lower=estimates - margins, upper=estimates + margins, tied_with=pl.Series(ties, dtype=str)
+        lower=estimates - margins,
+        upper=estimates + margins,
+        tied_with=pl.Series(ties, dtype=pl.String),
     )
 
 
