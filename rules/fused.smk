@@ -33,7 +33,7 @@ rule fuse_vectors:
         LOGS / "fuse_vectors/{selection}.log",
     conda:
         "../envs/tables.yaml"
-    threads: 1
+    threads: threads_if_large
     resources:
         **requests_of("fuse_vectors"),
     params:

@@ -6,4 +6,5 @@ from scifields.relatedness.fused import fused_vectors
 
 with running(snakemake) as job:
     blocks = [block for shard in job.input.words for block in shard.glob("[0-9]*")]
-    matrices.save(fused_vectors(blocks, Citations.load(job.input.citations)), job.output.vectors)
+    vectors = fused_vectors(blocks, Citations.load(job.input.citations), job.threads)
+    matrices.save(vectors, job.output.vectors)

@@ -108,3 +108,9 @@ def test_other_headings_and_keywords_change_no_network(tmp_path):
     one, other = networks(1), networks(2)
     assert {name for name in one if one[name] == other[name]} == set(names)
     assert set(one) - set(names) == {CRITERIA[0]}
+
+
+def test_text_without_spaces_is_taken_character_by_character():
+    counts = count_words(pl.Series(["考古学研究", "DNA考古"]), pl.Series(["", ""]))
+    shared = {kind: len(set(m[[0]].indices) & set(m[[1]].indices)) for kind, m in counts.items()}
+    assert shared == {"words": 2, "pairs": 1}

@@ -1,6 +1,6 @@
 """FUSED: one vector for each publication, from its words and its citation links."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +8,7 @@ from scipy import sparse
 
 from scifields import matrices
 from scifields.matrices import Matrix, to_unit_length, with_values
+from scifields.parallel import threaded_map
 from scifields.relatedness.citations import Citations
 
 # Of each cosine in their sum.
@@ -16,39 +17,47 @@ CITER_WEIGHT = 0.5
 LAST = np.int32(2**31 - 1)  # after any feature
 
 
-def fused_vectors(blocks: Sequence[Path], citations: Citations) -> Matrix:
+def fused_vectors(blocks: Sequence[Path], citations: Citations, threads: int = 1) -> Matrix:
     """`blocks` are the folders of word counts. Features of one publication alone are left out."""
-    references, citers = citations
-    itself = sparse.eye_array(*references.shape, format="csr", dtype=np.float32)
-    (links,) = _shared_tfidf([references + itself + np.float32(CITER_WEIGHT) * citers], "links")
     publications = [np.load(block / "publications.npy") for block in blocks]
-    of_text = (
-        _shared_tfidf([matrices.load(block / kind).sqrt() for block in blocks], kind)
+    links = _link_vectors(citations)
+    of_text = [
+        _Weigher(kind, (matrices.load(block / kind) for block in blocks), links.shape[0])
         for kind in ("words", "pairs")
-    )
-    parts = [
-        sparse.hstack([words, pairs, links[rows]], format="csr")
-        for words, pairs, rows in zip(*of_text, publications, strict=True)
     ]
-    vectors = sparse.vstack(parts, format="csr")
-    del parts, links, of_text
+
+    def fuse(at: int) -> Matrix:
+        parts = [weigh(matrices.load(blocks[at] / weigh.kind).sqrt()) for weigh in of_text]
+        return sparse.hstack([*parts, links[publications[at]]], format="csr")
+
+    vectors = sparse.vstack(list(threaded_map(fuse, range(len(blocks)), threads)), format="csr")
     return vectors[np.argsort(np.concatenate(publications))]
 
 
-def _shared_tfidf(blocks: list[Matrix], kind: str) -> Iterator[Matrix]:
-    """Blocks of TF-IDF vectors, whose products are cosines times the weight of their kind."""
-    count = sum(block.shape[0] for block in blocks)
-    features, holders = np.unique(
-        np.concatenate([block.indices for block in blocks]), return_counts=True
-    )
-    # The last place stands for each feature that is not shared.
-    is_shared = holders > 1
-    features, holders = np.append(features[is_shared], LAST), np.append(holders[is_shared], 1)
-    idf = np.log(count / holders).astype(np.float32)
-    while blocks:
-        block = blocks.pop(0)  # so that its memory is freed
-        places = np.searchsorted(features, block.indices).astype(np.int32)
-        places[features[places] != block.indices] = len(features) - 1
-        values = to_unit_length(with_values(block, block.data * idf[places])).data
-        values *= np.float32(WEIGHTS[kind] ** 0.5)
-        yield Matrix((values, places, block.indptr), (block.shape[0], len(idf)))[:, :-1]
+def _link_vectors(citations: Citations) -> Matrix:
+    references, citers = citations
+    itself = sparse.eye_array(*references.shape, format="csr", dtype=np.float32)
+    links = references + itself + np.float32(CITER_WEIGHT) * citers
+    return _Weigher("links", [links], links.shape[0])(links)
+
+
+class _Weigher:
+    """Makes TF-IDF vectors, whose products are cosines times the weight of their kind."""
+
+    def __init__(self, kind: str, blocks: Iterable[Matrix], publications: int) -> None:
+        held = np.concatenate([block.indices.astype(np.int32) for block in blocks])
+        features, holders = np.unique(held, return_counts=True)
+        is_shared = holders > 1
+        # The last place stands for each feature that is not shared.
+        self.kind, self.features = kind, np.append(features[is_shared], LAST)
+        self.idf = np.log(publications / np.append(holders[is_shared], 1)).astype(np.float32)
+
+    def __call__(self, block: Matrix) -> Matrix:
+        # Searching in ascending order keeps within the cache.
+        own, own_places = np.unique(block.indices, return_inverse=True)
+        places = np.searchsorted(self.features, own).astype(np.int32)
+        places[self.features[places] != own] = len(self.features) - 1
+        values = to_unit_length(with_values(block, block.data * self.idf[places][own_places])).data
+        values *= np.float32(WEIGHTS[self.kind] ** 0.5)
+        shape = block.shape[0], len(self.idf)
+        return Matrix((values, places[own_places], block.indptr), shape)[:, :-1]

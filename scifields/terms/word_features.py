@@ -18,7 +18,8 @@ Hashes = NDArray[np.uint64]
 
 TITLE_WEIGHT = 5
 FEATURES = 2**31 - 1
-TOKEN = r"[\p{L}\p{N}\p{M}]+|[.,;:()]"  # no pair spans these marks
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"  # each of these characters counts as a word
+TOKEN = rf"{UNSPACED}|[\p{{L}}\p{{N}}\p{{M}}--{UNSPACED}]+|[.,;:()]"  # no pair spans these marks
 STOP_WORDS = """a after also among an and are as at based be been before being between both but by
     can during each for from had has have in into is it its may more most no not of on or other our
     such than that the their then there these they this those to use used using was we were which
