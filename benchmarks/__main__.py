@@ -23,7 +23,7 @@ def main(
     # One thread, unless a stage asks for more. The libraries read these when they are imported.
     for library in ("POLARS_MAX", "OMP_NUM", "OPENBLAS_NUM"):
         os.environ[f"{library}_THREADS"] = "1"
-    from benchmarks import hubs, leiden, reading, realism, search, study, tagging, threads
+    from benchmarks import accuracy, hubs, leiden, reading, realism, search, study, tagging, threads
     from benchmarks.inputs import Inputs
     from benchmarks.timing import HEADER
 
@@ -41,6 +41,7 @@ def main(
         "study": study.real_studies,
         "study-large": study.synthetic_study,
         "realism": realism.table,
+        "accuracy": accuracy.tables,
     }
     if unknown := set(stages or ()).difference(known):
         raise typer.BadParameter(f"{', '.join(unknown)}. The stages are {', '.join(known)}.")

@@ -35,21 +35,18 @@ def keyword_vectors(keywords: pl.DataFrame, publications: pl.DataFrame) -> Matri
     return to_unit_length(from_entries(slots["publication"], columns, slots["weight"], shape))
 
 
+def with_is_in_text(keywords: pl.DataFrame, publications: pl.LazyFrame) -> pl.LazyFrame:
+    """The keywords of these publications, and whether each stands in the title or abstract."""
+    text = pl.concat_str("title", "abstract", separator=" ", ignore_nulls=True)
+    is_in_text = pl.col("text").str.contains(pl.col("written").str.to_lowercase(), literal=True)
+    texts = publications.select("id", text=text.str.to_lowercase())
+    return texts.join(keywords.lazy(), on="id").select(*keywords.columns, is_in_text=is_in_text)
+
+
 def describe_keywords(keywords: pl.DataFrame, publications: pl.LazyFrame) -> str:
     """How far the criterion repeats the text of the focal `publications`."""
-    texts = publications.select(
-        "id",
-        text=pl.concat_str(
-            "title", "abstract", separator=" ", ignore_nulls=True
-        ).str.to_lowercase(),
-    )
-    is_in_text = pl.col("text").str.contains(pl.col("written").str.to_lowercase(), literal=True)
-    share = (
-        texts.join(keywords.lazy(), on="id")
-        .select(is_in_text.mean())
-        .collect(engine="streaming")
-        .item()
-    )
+    marked = with_is_in_text(keywords, publications)
+    share = marked.select(pl.mean("is_in_text")).collect(engine="streaming").item()
     return (
         f"The criterion is author keywords. {share or 0:.0%} of them stand verbatim in the title "
         "or abstract, which favours the text measures."
