@@ -5,7 +5,7 @@ import onnxruntime
 import polars as pl
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, Truncation
 
 from scifields.parallel import available_cores, threaded_map
 
@@ -15,15 +15,14 @@ LONGEST_TEXT = 256  # word pieces, as in sentence-transformers
 
 def embed(texts: pl.Series) -> NDArray[np.float32]:
     """The mean of each text's token vectors. One text at a time needs no padding."""
-    tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(LONGEST_TEXT)
+    tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json")).compile()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     model = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"), options)
 
     def vector_of(text: str) -> NDArray[np.float32]:
-        ids = np.array([tokenizer.encode(text).ids], np.int64)
+        pieces = tokenizer.encode(text, padding=None, truncation=Truncation(LONGEST_TEXT))
+        ids = np.array([pieces.ids], np.int64)
         given = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         return model.run(None, given)[0][0].mean(axis=0)
 
