@@ -10,6 +10,7 @@ report: "rules/captions/workflow.rst"
 
 
 include: "rules/common.smk"
+include: "rules/parts.smk"
 include: "rules/corpus.smk"
 include: "rules/selection.smk"
 include: "rules/terms.smk"
@@ -19,6 +20,8 @@ include: "rules/own_measures.smk"
 include: "rules/criterion.smk"
 include: "rules/clusters.smk"
 include: "rules/study.smk"
+include: "rules/fields.smk"
+include: "rules/report.smk"
 include: "rules/run.smk"
 
 
@@ -26,5 +29,5 @@ rule all:
     default_target: True
     input:
         corpus_files(),
-        study_files_if_asked,
+        result_files,
         rules.record_run.output,

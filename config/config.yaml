@@ -55,6 +55,18 @@ study:
   # auto is 4, or 1 from 20,000 publications on. With 0 the intervals ignore the seed.
   repeats: auto
 
+fields:
+  # Any measure, also one of your own; or best for the study's winner.
+  measure: FUSED
+  # The number of fields at each level, as in [10, 100]; or else their mean sizes in publications,
+  # as in [2000, 200]. With neither, the levels follow from the size of the corpus.
+  counts: null
+  sizes: null
+  # An earlier results folder, or this one. Its fields are continued, with their ids and labels.
+  previous: null
+  # A table with the columns field, and label or merge_into: your renames and merges.
+  edits: null
+
 relatedness:
   # The neighbours that each publication keeps, in all measures but DC, EDC and FUSED.
   neighbours: 20

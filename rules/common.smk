@@ -5,19 +5,25 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from scifields.config import validate
+from scifields.config import BEST, validate
 from scifields.errors import UserError
 from scifields.parallel import share_of
 from scifields.relatedness.measures import CRITERIA as CRITERION_NAMES
-from scifields.relatedness.measures import FUSED_NEIGHBOURS, SOURCE_OF, SOURCES, measure_named
+from scifields.relatedness.measures import (
+    FUSED,
+    FUSED_NEIGHBOURS,
+    SOURCE_OF,
+    SOURCES,
+    measure_named,
+)
 from scifields.study.plan import Plan, shard_names, shard_of
 from scifields.workflow import custody, layout, memory, resources as costs
-from scifields.workflow.fingerprint import fingerprint, versions_in_use
-from scifields.workflow.inputs import find_inputs, stamps
+from scifields.workflow.fingerprint import fingerprint, version, versions_in_use
+from scifields.workflow.inputs import find_inputs, previous_fields, stamps
 from scifields.workflow.layout import FIGURES, largest_in_mb, size_in_mb
 from scifields.workflow.progress import closing_words
 from scifields.workflow.record import withdraw_clusters
-from scifields.workflow.resources import DEMO_MB, MANY_THREADS
+from scifields.workflow.resources import DEMO_MB, FEW_PUBLICATIONS, MANY_THREADS
 
 try:
     SETTINGS = validate(config)
@@ -28,14 +34,21 @@ except UserError as error:
 RESULTS = Path(SETTINGS.results).expanduser()
 WORK = RESULTS / "work"
 LOGS = RESULTS / "logs"
-PLAN = WORK / "plan.json"
+PLAN = RESULTS / layout.PLAN
+BEST_MEASURE = WORK / "fields/best-measure.txt"
+SELECTED = WORK / "{selection}/publications.parquet"
+SELECTED_CITATIONS = WORK / "{selection}/citations"
 CLAIM = RESULTS / custody.claim_of(Path(".snakemake"))
 
 IS_DEMO = not INPUTS.files
 DEMO_RECORDS = RESULTS / "demo/synthetic-pubmed.xml.gz"
 DEMO_TREE = RESULTS / "demo/synthetic-tree.tsv"
 FILES = INPUTS.files or [DEMO_RECORDS]
-USERS_TREE, EXCLUDE = map(SETTINGS.files().get, ["mesh_tree", "corpus.exclude"])
+USERS_TREE, EXCLUDE, EDITS = map(
+    SETTINGS.files().get, ["mesh_tree", "corpus.exclude", "fields.edits"]
+)
+PREVIOUS = previous_fields(SETTINGS)
+CONTINUES_ITSELF = PREVIOUS and PREVIOUS.name == layout.LAST_HIERARCHY.name
 OWN_FILES = {name: Path(file).expanduser() for name, file in SETTINGS.study.own_measures.items()}
 TREE = DEMO_TREE if IS_DEMO and SETTINGS.mesh_tree == "download" else USERS_TREE
 
@@ -43,6 +56,7 @@ SHARDS = shard_names(SETTINGS.shards)
 (WHOLE,) = shard_names(1)
 READING_SHARDS = shard_names(min(SETTINGS.shards, len(FILES)))
 SELECTION_KEYS = {"years", "types", "funnel", "later_citers", "outside_works"}
+REPORTED_SETTINGS = {"seed", "clustering", "relatedness", "text"}
 CRITERIA = SETTINGS.study.model_dump(include=SELECTION_KEYS)
 
 # Only a run on a cluster has a limit on its jobs. Snakemake's own --resources outranks the setting.
@@ -54,7 +68,7 @@ requests_of = partial(costs.requests_of, is_local=IS_LOCAL)
 
 
 wildcard_constraints:
-    selection="study",
+    selection="study|fields",
     shard=r"\d+-of-\d+",
     batch=r"[\w.-]+",
     measure=r"[\w.-]+",
@@ -81,7 +95,10 @@ def threads_for_input(wildcards):
 
 def threads_if_large(wildcards):
     """Small jobs are mostly start-up, so they do better side by side than on threads."""
-    return MANY_THREADS if PLAN.exists() and Plan.load(PLAN).is_large else 1
+    if wildcards.get("selection") == "study" or not PLAN.exists():
+        return MANY_THREADS if PLAN.exists() and Plan.load(PLAN).is_large else 1
+    # The jobs of the fields follow one another.
+    return MANY_THREADS if Plan.load(PLAN).corpus >= FEW_PUBLICATIONS else 1
 
 
 def threads_for_sweep(wildcards):
@@ -129,7 +146,12 @@ def resolutions_of_shard(wildcards):
 
 
 def measures_in_batch(wildcards):
-    return the_plan().batches[wildcards.batch]
+    is_for_fields = wildcards.get("selection") == "fields"
+    return [wildcards.batch] if is_for_fields else the_plan().batches[wildcards.batch]
+
+
+def count_selected(wildcards):
+    return the_plan().corpus if wildcards.selection == "fields" else the_plan().publications
 
 
 def component_folders(names, shard="{shard}"):
@@ -192,55 +214,16 @@ def published_clusters(wildcards):
     return expand(rules.publish_clusters.output.clusters, measure=the_plan().measures)
 
 
-def study_files():
-    """What the study publishes, but for the clusters, which the plan names."""
-    selection = [RESULTS / f"study/{name}.csv" for name in ("funnel", "excluded")]
-    rules_ = rules.fit_curves, rules.compare_solutions, rules.draw_figures, rules.summarise
-    return [*selection, *(file for one in rules_ for file in one.output)]
+def settings_of_fields(wildcards):
+    settings = SETTINGS.fields.model_dump(include={"measure", "counts", "sizes"})
+    if settings["measure"] == BEST:
+        if workflow.is_main_process:
+            checkpoints.choose_best_measure.get()
+        settings["measure"] = BEST_MEASURE.read_text()
+    return settings
 
 
-def parts(wildcards=None):
-    """What this run was asked for."""
-    return ["corpus"] if set(workflow.dag_settings.targets) == {"corpus"} else ["corpus", "study"]
-
-
-def corpus_files():
-    """Targets name these outright. Asked for only after the plan, they would not renew it."""
-    return [CLAIM, *rules.build_corpus.output, *rules.account_for_input.output]
-
-
-def study_files_if_asked(wildcards):
-    return [*study_files(), *published_clusters(wildcards)] if "study" in parts() else []
-
-
-def limit_memory():
-    """Tell the jobs what they have. The size of the demo is known at once."""
-    os.environ[memory.LIMIT] = str(workflow.global_resources["mem_mb"].value)
-    if "study" in parts() and (IS_DEMO or not SETTINGS.study.years):
-        os.environ[memory.STUDIES_ALL] = "1"
-    if IS_DEMO:
-        count = SETTINGS.demo.publications
-        memory.refuse_corpus_beyond_limit(count, memory.TYPICAL_REFERENCES * count)
-
-
-def results_among(files):
-    return [Path(file) for file in files if layout.is_result(RESULTS, file)]
-
-
-def take_custody():
-    """Lock the results folder, and clear it of all results that this run outdates."""
-    global LOCK
-    LOCK = custody.LOCK_IS_HELD in os.environ or custody.lock(RESULTS)
-    jobs = list(workflow.dag.needrun_jobs())
-    names = {job.name for job in jobs}
-    # While the plan is pending, it is not known whether the selection has to be made again.
-    sure = [job for job in jobs if job.name != "filter_publications" or "plan" not in names]
-    replaced = [*(file for job in sure for file in job.output), RESULTS / layout.RECORD]
-    outdated = replaced + (study_files() if "build_corpus" in names else [])
-    wanted = [*replaced, *corpus_files(), *(rules.generate_demo.output if IS_DEMO else [])]
-    if "study" in parts():
-        measures = [*SETTINGS.study.all_measures, *CRITERION_NAMES]
-        wanted += study_files() + expand(rules.publish_clusters.output.clusters, measure=measures)
-    custody.begin_run(RESULTS, results_among(wanted), results_among(outdated))
-    if "build_corpus" in names:
-        withdraw_clusters(RESULTS)
+def networks_for_fields(wildcards):
+    """FUSED places the publications that another measure leaves out."""
+    measures = {settings_of_fields(wildcards)["measure"], FUSED.name}
+    return [WORK / f"fields/networks/{measure}" for measure in sorted(measures)]

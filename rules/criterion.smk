@@ -35,7 +35,7 @@ rule weigh_descriptors:
     """Give each publication its vector of MeSH headings, weighted by information content."""
     input:
         **rules.obtain_mesh_tree.output,
-        publications=rules.filter_publications.output.publications,
+        publications=SELECTED,
         headings=rules.build_corpus.output.headings,
     output:
         vectors=directory(WORK / "{selection}/vectors/MeSH"),
@@ -58,7 +58,7 @@ rule weigh_descriptors:
 rule weigh_keywords:
     """Give each publication its vector of author keywords, weighted by IDF."""
     input:
-        publications=rules.filter_publications.output.publications,
+        publications=SELECTED,
         corpus=rules.build_corpus.output.publications,
     output:
         vectors=directory(WORK / "{selection}/vectors/Keywords"),

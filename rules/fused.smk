@@ -26,7 +26,7 @@ rule fuse_vectors:
     """Give each publication one vector of its words, pairs of words and citation links."""
     input:
         words=all_shards(rules.count_words.output.words),
-        citations=rules.filter_publications.output.citations,
+        citations=SELECTED_CITATIONS,
     output:
         vectors=directory(WORK / "{selection}/vectors/FUSED"),
     log:

@@ -6,7 +6,7 @@ rule read_own_measure:
     input:
         lambda wildcards: nameable([OWN_FILES[wildcards.own]]),
         corpus=rules.build_corpus.output.publications,
-        publications=rules.filter_publications.output.publications,
+        publications=SELECTED,
     output:
         table=directory(WORK / "{selection}/own/{own}"),
         unmatched=WORK / "{selection}/unmatched/{own}.parquet",

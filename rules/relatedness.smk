@@ -5,7 +5,7 @@
 rule find_citation_links:
     """The links of DC and EDC."""
     input:
-        citations=rules.filter_publications.output.citations,
+        citations=SELECTED_CITATIONS,
     output:
         components=component_folders(SOURCES["links"], WHOLE),
     log:
@@ -27,7 +27,7 @@ rule find_citation_links:
 rule find_shared_citations:
     """The nearest neighbours by BC, by CC and by their sum."""
     input:
-        citations=rules.filter_publications.output.citations,
+        citations=SELECTED_CITATIONS,
     output:
         components=component_folders(SOURCES["shared"]),
     log:
@@ -51,7 +51,7 @@ rule find_bm25_neighbours:
     """The nearest neighbours by BM25, and BM25 on the citation links."""
     input:
         counts=rules.count_terms.output.counts,
-        citations=rules.filter_publications.output.citations,
+        citations=SELECTED_CITATIONS,
     output:
         components=component_folders(SOURCES["text"]),
     log:

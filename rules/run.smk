@@ -11,9 +11,7 @@ onstart:
 
 
 onsuccess:
-    if "study" in parts() and any(
-        job.name == "record_run" for job in workflow.dag.finished_jobs
-    ):
+    if parts_asked() and any(job.name == "record_run" for job in workflow.dag.finished_jobs):
         print(closing_words(RESULTS), file=sys.stderr)
 
 
@@ -27,7 +25,7 @@ rule record_run:
     """Write run.json last, so that it is there only while all results are current."""
     input:
         corpus_files(),
-        study_files_if_asked,
+        result_files,
         checksums=all_shards(rules.read_records.output.checksums, READING_SHARDS),
     output:
         record=RESULTS / layout.RECORD,
@@ -40,11 +38,12 @@ rule record_run:
     resources:
         **requests_of("record_run"),
     params:
-        parts=parts,
+        parts=lambda wildcards: ["corpus", *parts_made()],
+        left_out=lambda wildcards: parts_left_out(wildcards) if parts_asked() else {},
         config=as_they_are(SETTINGS.model_dump(mode="json", exclude={"fetch"})),
         versions=versions_in_use(),
         other_inputs=as_they_are(list(map(str, SETTINGS.files().values()))),
-        measures=lambda wildcards: the_plan().measures if "study" in parts() else None,
+        measures=lambda wildcards: the_plan().measures if "study" in parts_made() else None,
         code=fingerprint("record_run"),
     message:
         "Recording the run"
@@ -61,5 +60,8 @@ rule corpus:
 rule study:
     input:
         corpus_files(),
-        study_files_if_asked,
+        result_files,
         rules.record_run.output,
+
+
+use rule study as fields

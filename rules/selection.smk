@@ -23,7 +23,7 @@ checkpoint plan:
         shards=SETTINGS.shards,
         code=fingerprint("plan"),
     message:
-        "Planning the study"
+        "Planning the work"
     script:
         "../scripts/plan.py"
 
@@ -34,12 +34,14 @@ rule filter_publications:
         after_the_plan,
         **rules.plan.input,
     output:
-        publications=WORK / "{selection}/publications.parquet",
-        citations=directory(WORK / "{selection}/citations"),
+        publications=SELECTED,
+        citations=directory(SELECTED_CITATIONS),
         funnel=RESULTS / "{selection}/funnel.csv",
         excluded=RESULTS / "{selection}/excluded.csv",
     log:
         LOGS / "filter_publications/{selection}.log",
+    wildcard_constraints:
+        selection="study",
     conda:
         "../envs/tables.yaml"
     threads: threads_if_large
@@ -54,3 +56,46 @@ rule filter_publications:
         "Selecting publications"
     script:
         "../scripts/filter_publications.py"
+
+
+rule select_for_fields:
+    """Number all publications: the fields need no funnel."""
+    input:
+        publications=rules.build_corpus.output.publications,
+        citations=rules.build_corpus.output.citations,
+    output:
+        publications=WORK / "fields/publications.parquet",
+        citations=directory(WORK / "fields/citations"),
+    log:
+        LOGS / "select_for_fields.log",
+    conda:
+        "../envs/tables.yaml"
+    threads: threads_for_input
+    resources:
+        **requests_of("select_for_fields"),
+    params:
+        seed=SETTINGS.seed,
+        code=fingerprint("select_for_fields"),
+    message:
+        "Numbering the publications"
+    script:
+        "../scripts/select_for_fields.py"
+
+
+rule refuse:
+    """Say why a part that was asked for by name cannot be made."""
+    output:
+        WORK / "refused/{part}",
+    log:
+        LOGS / "refuse/{part}.log",
+    priority: 1
+    localrule: True
+    conda:
+        "../envs/python.yaml"
+    threads: 1
+    resources:
+        **requests_of("refuse"),
+    params:
+        reason=lambda wildcards: the_plan().left_out[wildcards.part],
+    script:
+        "../scripts/refuse.py"

@@ -5,7 +5,7 @@ rule extract_noun_phrases:
     """Tag a share of the publications, and count their noun phrases."""
     input:
         corpus=rules.build_corpus.output.publications,
-        publications=rules.filter_publications.output.publications,
+        publications=SELECTED,
     output:
         terms=directory(WORK / "{selection}/terms/{shard}"),
     log:
@@ -40,7 +40,7 @@ rule count_terms:
     resources:
         **requests_of("count_terms"),
     params:
-        publications=lambda wildcards: the_plan().publications,
+        publications=count_selected,
         code=fingerprint("count_terms"),
     message:
         "Counting terms"

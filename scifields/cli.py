@@ -11,7 +11,7 @@ import typer
 from scifields.errors import UserError
 
 app = typer.Typer(
-    help="Cluster publications by citations and text, and find the most accurate measure.",
+    help="Find the research fields in publications, and the measure that clusters them best.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -40,6 +40,7 @@ Profile = Annotated[
 ]
 
 
+@app.command("fields", help="Find and label the research fields, and write a report.")
 @app.command("study", help="Rank the relatedness measures by the accuracy of their clusters.")
 @app.command("corpus", help="Only read the input into tables of publications and citations.")
 @app.command("run", help="Do everything that the input allows.")
@@ -99,7 +100,7 @@ def _execute(
 ) -> None:
     # Imported here, so that --help is instant.
     from scifields import config
-    from scifields.workflow.launch import launch
+    from scifields.workflow.launch import launch_with_fallback
     from scifields.workflow.progress import closing_words, showing_progress
 
     settings = config.load(file, assignments or ())
@@ -109,13 +110,13 @@ def _execute(
     settings = settings.model_copy(
         update={"inputs": names, "results": str(out or settings.results)}
     )
-    target = command if command in ("corpus", "study") else "all"
+    target = "all" if command in ("run", "demo") else command
     try:
         with showing_progress() as on_step:
-            results = launch(settings, target, cores, profile, on_step)
+            results = launch_with_fallback(settings, target, cores, profile, on_step)
     except KeyboardInterrupt:
         raise UserError("Interrupted. The same command carries on from there.") from None
-    print(closing_words(results, target))
+    print(closing_words(results))
 
 
 def main() -> None:

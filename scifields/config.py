@@ -13,6 +13,7 @@ from pydantic import (
     ValidationError,
     ValidationInfo,
     field_validator,
+    model_validator,
 )
 from pydantic_core import ErrorDetails
 
@@ -44,6 +45,8 @@ def _lower(value: object) -> object:
 Listed, Lower = BeforeValidator(_listed), BeforeValidator(_lower)
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Year = Annotated[int, Field(ge=1500, le=2200)]
+Numbers = Annotated[list[Annotated[int, Field(ge=1)]], Listed, Field(min_length=1, max_length=8)]
+BEST = "best"
 
 
 class Section(BaseModel):
@@ -114,6 +117,20 @@ class Study(Section):
         return sorted(set(resolutions))
 
 
+class Fields(Section):
+    measure: str = FUSED.name
+    counts: Numbers | None = None
+    sizes: Numbers | None = None
+    previous: str | None = None
+    edits: str | None = None
+
+    @model_validator(mode="after")
+    def _with_one_wish(self) -> "Fields":
+        if self.counts and self.sizes:
+            raise ValueError("Give either counts or sizes, since each follows from the other.")
+        return self
+
+
 class Relatedness(Section):
     neighbours: Annotated[int, Field(ge=1, le=500)] = 20
 
@@ -152,6 +169,7 @@ class Config(Section):
     mesh_server: str = "https://nlmpubs.nlm.nih.gov/projects/mesh"
     corpus: Corpus = Corpus()
     study: Study = Study()
+    fields: Fields = Fields()
     relatedness: Relatedness = Relatedness()
     text: Text = Text()
     clustering: Clustering = Clustering()
@@ -163,10 +181,22 @@ class Config(Section):
     def _keyword_or_file(cls, value: object) -> object:
         return str(value).lower() if str(value).lower() in ("download", "none") else value
 
+    @field_validator("fields")
+    @classmethod
+    def _with_known_measure(cls, fields: Fields, info: ValidationInfo) -> Fields:
+        name = spelling_of(fields.measure, [BEST, *info.data.get("study", Study()).own_measures])
+        if name in CRITERIA:
+            raise ValueError(f"{name} judges the measures. Choose one of those, such as FUSED.")
+        return fields.model_copy(update={"measure": name})
+
     def files(self) -> dict[str, Path]:
         """The settings that name a file."""
         tree = None if self.mesh_tree in ("download", "none") else self.mesh_tree
-        names = {"mesh_tree": tree, "corpus.exclude": self.corpus.exclude}
+        names = {
+            "mesh_tree": tree,
+            "corpus.exclude": self.corpus.exclude,
+            "fields.edits": self.fields.edits,
+        }
         names |= {
             f"study.own_measures.{name}": file for name, file in self.study.own_measures.items()
         }

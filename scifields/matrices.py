@@ -59,6 +59,13 @@ def row_sums(matrix: Matrix) -> NDArray[np.float64]:
     return sums
 
 
+def largest_in_rows(matrix: Matrix) -> NDArray[np.int32]:
+    """The column of each row's largest value: the first of equals, and 0 for an empty row."""
+    rows = for_each_entry(matrix, np.arange(matrix.shape[0]))
+    order = np.lexsort([matrix.indices, -matrix.data, rows])
+    return np.append(matrix.indices[order], 0)[matrix.indptr[:-1]] * (np.diff(matrix.indptr) > 0)
+
+
 def to_unit_length(vectors: Matrix) -> Matrix:
     lengths = np.sqrt(row_sums(vectors.power(2)))
     lengths[lengths == 0] = 1

@@ -1,18 +1,25 @@
 """Write the tables and notes that users read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from textwrap import TextWrapper
+from typing import Any
 
 import polars as pl
 
 
-def write_csv(table: pl.DataFrame, path: Path) -> None:
+def write_csv(table: pl.DataFrame, path: Path, **options: Any) -> None:  # noqa: ANN401
     """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
-    table.with_columns(pl.col(pl.String).str.replace(r"^[=+\-@\t\r]", "'$0")).write_csv(path)
+    guarded = table.with_columns(pl.col(pl.String).str.replace(r"^[=+\-@\t\r]", "'$0"))
+    guarded.write_csv(path, **options)
 
 
 def bullets(notes: Iterable[str]) -> str:
     """Notes as a list that fits a terminal."""
     wrapper = TextWrapper(80, "- ", "  ", break_on_hyphens=False, break_long_words=False)
     return "\n".join(map(wrapper.fill, notes))
+
+
+def listing(items: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -11,5 +11,10 @@ with running(snakemake) as job:
     for part in job.input.checksums:
         inputs |= json.loads(part.read_text())
     write_record(
-        job.output.record, job.params.parts, job.params.config, job.params.versions, inputs
+        job.output.record,
+        job.params.parts,
+        job.params.left_out,
+        job.params.config,
+        job.params.versions,
+        inputs,
     )

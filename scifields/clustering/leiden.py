@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scifields.clustering.aggregating import aggregate, of_parts
 from scifields.clustering.chance import RandomState, gumbel_noise, seeded
@@ -18,14 +19,21 @@ FEW_CLUSTERS = 5  # γ in units of the density of the network, which is about th
 
 
 def leiden(
-    network: Network, resolutions: Sequence[float], iterations: int, seed: int, threads: int = 1
+    network: Network,
+    resolutions: Sequence[float],
+    iterations: int,
+    seed: int,
+    threads: int = 1,
+    given: NDArray[np.int32] | None = None,
 ) -> list[Labels]:
     """The clusters at each resolution. No run depends on which others there are."""
     prepared = prepare(network, seed)
 
     def run(resolution: float) -> Iterator[Labels]:
         state = seeded(seed)
-        clusters = start(prepared, resolution, state)
+        clusters = (
+            start(prepared, resolution, state) if given is None else prepared.renumbered(given)
+        )
         for _ in range(iterations):
             yield (clusters := iterate(prepared.network, clusters, resolution, state))
         yield connected_parts(prepared.network.edges, clusters).take(prepared.numbers)

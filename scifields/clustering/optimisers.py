@@ -21,6 +21,7 @@ class Runs(NamedTuple):
     iterations: int = 10
     seed: int = 0
     threads: int = 1  # the libraries use one, as they hold the GIL
+    start: Labels | None = None  # clusters to begin with, numbered from 0 without gaps
 
 
 def cluster(
@@ -97,7 +98,10 @@ def _igraph(network: Matrix, node_weights: Weights, runs: Runs) -> Iterator[Arra
     for resolution in runs.resolutions:
         reference_library("igraph").set_random_number_generator(random.Random(runs.seed))
         yield graph.community_leiden(
-            "CPM", "weight", resolution, n_iterations=runs.iterations, node_weights=weights
+            *("CPM", "weight", resolution),
+            initial_membership=_listed(runs.start),
+            n_iterations=runs.iterations,
+            node_weights=weights,
         ).membership
 
 
@@ -107,12 +111,17 @@ def _leidenalg(network: Matrix, node_weights: Weights, runs: Runs) -> Iterator[A
         yield leidenalg.find_partition(
             graph,
             leidenalg.CPMVertexPartition,
+            initial_membership=_listed(runs.start),
             weights="weight",
             node_sizes=node_weights.tolist(),
             resolution_parameter=resolution,
             n_iterations=runs.iterations,
             seed=runs.seed,
         ).membership
+
+
+def _listed(labels: Labels | None) -> list[int] | None:
+    return None if labels is None else labels.tolist()
 
 
 def as_igraph(network: Matrix) -> Any:  # noqa: ANN401

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scifields.clustering.aggregating import aggregate, of_parts
 from scifields.clustering.chance import seeded
@@ -26,6 +27,12 @@ class Prepared(NamedTuple):
             if found_at >= resolution:
                 clusters = coarser.take(clusters)
         return clusters
+
+    def renumbered(self, clusters: NDArray[np.int32]) -> Labels:
+        """Clusters of the given nodes, as clusters of this network's. The first node leads."""
+        own = np.empty(len(self.network.weights), np.int32)
+        own[self.numbers[::-1]] = clusters[::-1]
+        return np.unique(own, return_inverse=True)[1].astype(np.uint32)
 
 
 def prepare(network: Network, seed: int) -> Prepared:

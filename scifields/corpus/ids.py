@@ -74,3 +74,15 @@ def record_named(records: pl.DataFrame) -> pl.Expr:
         *(look_up(records, kind) for kind in KINDS if kind != "doi"),
         pl.when(~names_another).then(look_up(records, "doi")),
     )
+
+
+def works_named(names: pl.Series, corpus: pl.LazyFrame) -> pl.DataFrame:
+    """`name, id`: the corpus's own ids will do, and any that its records have."""
+    records = corpus.select(
+        *("id", "doi", "wos", "scopus"),
+        pl.col("pmid", "openalex").str.strip_prefix("W").cast(pl.Int64),
+        table="id",
+    ).collect()
+    return with_ids_of_names(names.to_frame("name"), records).select(
+        "name", id=record_named(records)
+    )

@@ -34,7 +34,10 @@ REFERENCE = r"(?i)(?:co;2-|[^;])+"
 
 
 def header_of(file: File) -> Header | None:
-    is_map = {"label", "x", "y"}.issubset  # VOSviewer's, which often lies beside the exports
+    def is_map(names: set[str]) -> bool:
+        """VOSviewer's, which often lies beside the exports."""
+        return {"label", "x", "y"} <= names or {"label", "cluster", "weight_publications"} <= names
+
     return find_header(
         file, lambda names: "id" in names and len(names - {""}) > 1 and not is_map(names)
     )

@@ -130,7 +130,7 @@ def spelling_of(name: str, own: Collection[str] = ()) -> str:
 
 def check_own_names(names: Iterable[str]) -> None:
     """They become the names of files, which some systems take in any letter case."""
-    taken = set(map(str.upper, SOURCE_OF))
+    taken = {"BEST", *map(str.upper, SOURCE_OF)}
     for name in names:
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,39}", name):
             raise UserError(

@@ -7,7 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from scifields import matrices
-from scifields.corpus.ids import record_named, with_ids_of_names
+from scifields.corpus.ids import works_named
 from scifields.errors import UserError
 from scifields.matrices import Matrix, from_entries
 from scifields.records.own_measures import Pairs, Vectors, read_own_measure
@@ -21,7 +21,7 @@ def store_own_measure(
     """Write `pairs` or `vectors.npy`. Returns the `id` and `reason` of all that did not match."""
     table = read_own_measure(file)
     columns = [table.sources, table.targets] if isinstance(table, Pairs) else [table.names]
-    works = _works_named(pl.concat(columns).unique(), corpus).join(focal, "id", "left")
+    works = works_named(pl.concat(columns).unique(), corpus).join(focal, "id", "left")
     if works["publication"].is_null().all():
         raise UserError(
             f"No id in {file} is that of a selected publication: it has {columns[0][0]}, and they "
@@ -39,18 +39,6 @@ def store_own_measure(
     unknown = works.filter(pl.col("id").is_null()).select(id="name", reason=pl.lit("in no record"))
     absent = focal.join(works, "id", "anti").select("id", reason=pl.lit("not in the table"))
     return pl.concat([unknown, absent]).sort("reason", "id")
-
-
-def _works_named(names: pl.Series, corpus: pl.LazyFrame) -> pl.DataFrame:
-    """`name, id`: the corpus's own ids will do, and any that its records have."""
-    records = corpus.select(
-        *("id", "doi", "wos", "scopus"),
-        pl.col("pmid", "openalex").str.strip_prefix("W").cast(pl.Int64),
-        table="id",
-    ).collect()
-    return with_ids_of_names(names.to_frame("name"), records).select(
-        "name", id=record_named(records)
-    )
 
 
 def _both_ways(sources: NDArray, targets: NDArray, weights: NDArray, count: int) -> Matrix:

@@ -28,6 +28,8 @@ class Plan(NamedTuple):
     batches: dict[str, list[str]]  # the measures that share a job
     sweep_shards: list[str]  # the jobs that share a batch's resolutions
     repeats: int = 0  # of all clusterings, each with the next seed
+    corpus: int = 0  # publications, of which the fields take all
+    left_out: Mapping[str, str] = {}  # the parts that the input does not allow, and why
 
     @property
     def criterion(self) -> str:

@@ -1,15 +1,44 @@
 """Decide the measures, the criterion and the resolutions that a corpus allows."""
 
 from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
 
 from scifields.corpus.funnel import Funnel, Needs
 from scifields.errors import UserError
 from scifields.relatedness.measures import KEYWORDS, MESH, measure_named
 from scifields.study.plan import Plan, shard_names
 
-FEWEST_PUBLICATIONS = 100
+FEWEST_PUBLICATIONS, FEWEST_FOR_FIELDS = 100, 10
 RESOLUTIONS = 11
 REPEATS_IF_SMALL = 4
+
+
+def plan_all(funnel: Funnel, measures: Sequence[str], **settings: Any) -> Plan:  # noqa: ANN401
+    """The study's plan, which is empty if there can be none, and which parts are left out."""
+    left_out = {}
+    try:
+        plan = make_plan(funnel, measures, **settings)
+    except UserError as error:
+        plan, left_out["study"] = Plan(0, Needs()._asdict(), {}, [], [], {}, []), str(error)
+    if (count := _count_for_fields(funnel)) < FEWEST_FOR_FIELDS:
+        left_out["fields"] = (
+            f"The corpus is too small for fields: they need {FEWEST_FOR_FIELDS} publications with "
+            f"a title, an abstract or a citation link, and it has {count}. Add such records."
+        )
+    return plan._replace(corpus=len(funnel.publications), left_out=left_out)
+
+
+def _count_for_fields(funnel: Funnel) -> int:
+    """The publications with text or a link, counted no further than is needed."""
+    has_text = pl.any_horizontal(pl.col("title", "abstract").is_not_null())
+    ids = funnel.corpus.filter(has_text).select("id").head(FEWEST_FOR_FIELDS).collect()
+    if len(ids) < FEWEST_FOR_FIELDS:
+        ends = pl.concat(funnel.citations.select(id=end) for end in ("citing", "cited"))
+        linked = funnel.corpus.select("id").join(ends, "id", "semi")
+        ids = pl.concat([ids, linked.collect(engine="streaming")])
+    return ids.n_unique()
 
 
 def make_plan(

@@ -61,11 +61,15 @@ def usable_threads(tagger: str, threads: int) -> int:
 def terms_of(texts: pl.Series, tag: Tagger) -> pl.DataFrame:
     """A row (`text`, `term`) for each occurrence of a term, in the order of the texts."""
     words = split_words(texts)
-    # Treebanks call "%" a noun, but it says nothing about a subject.
-    has_letter = words.vocabulary.str.contains(r"\p{L}").to_numpy()
-    classes = np.where(has_letter[words.ids], tag(words), OTHER)
+    classes = classes_of(words, tag)
     first, last = phrase_spans(classes, words.text_of)
     return pl.DataFrame({"text": words.text_of[first], "term": _spell(words, classes, first, last)})
+
+
+def classes_of(words: Words, tag: Tagger) -> Classes:
+    # Treebanks call "%" a noun, but it says nothing about a subject.
+    has_letter = words.vocabulary.str.contains(r"\p{L}").to_numpy()
+    return np.where(has_letter[words.ids], tag(words), OTHER)
 
 
 def phrase_spans(
@@ -92,9 +96,13 @@ def _spell(
         forms, form_of = _singulars(words, last[is_chosen], class_ == PLURAL)
         chosen[ends[is_chosen] - 1] = len(spellings) + form_of
         spellings = pl.concat([spellings, forms + "\n"])
+    return joined(spellings.gather(chosen))
+
+
+def joined(words: pl.Series) -> pl.Series:
+    """The phrases of words that end in a space, or in a line break where a phrase ends."""
     # One long text with a phrase on each line is far quicker than a join for each phrase.
-    lines = spellings.gather(chosen).str.join().str.split("\n")
-    return lines.explode(empty_as_null=False).head(len(first))
+    return words.str.join().str.split("\n").explode(empty_as_null=False)[:-1]
 
 
 def _singulars(

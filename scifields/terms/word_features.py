@@ -43,7 +43,7 @@ def count_words(titles: pl.Series, abstracts: pl.Series) -> dict[str, Matrix]:
         form=singular(word, tagged_plural=True),
         is_content=word.str.contains(r"\p{L}") & ~word.is_in(STOP_WORDS.split()),
     )
-    hashes, is_kept = _hashes(forms)[words.ids], is_content.to_numpy()[words.ids]
+    hashes, is_kept = hashes_of(forms)[words.ids], is_content.to_numpy()[words.ids]
     singles = np.flatnonzero(is_kept)
     firsts = np.flatnonzero(is_kept[:-1] & is_kept[1:] & (np.diff(words.text_of) == 0))
 
@@ -58,7 +58,7 @@ def count_words(titles: pl.Series, abstracts: pl.Series) -> dict[str, Matrix]:
     }
 
 
-def _hashes(words: pl.Series) -> Hashes:
+def hashes_of(words: pl.Series) -> Hashes:
     """A polynomial in each word's bytes. The hash of Polars changes with its version."""
     lengths = words.str.len_bytes().to_numpy().astype(int)
     letters = np.frombuffer(words.str.join().item().encode(), np.uint8)

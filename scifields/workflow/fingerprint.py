@@ -11,7 +11,7 @@ from scifields.workflow.layout import PACKAGE, PIPELINE
 
 IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
 FOR_TYPES_ONLY = re.compile(r"^if TYPE_CHECKING:.*\n(?: .*\n)+", re.MULTILINE)
-DATA = {"linear_tagger.py": "tagger.parquet"}  # a stylesheet is named as its module
+DATA = {"linear_tagger": "tagger.parquet"}  # other data is named as its module
 SELECTABLE = ("spacy", "en_core_web_sm", "rank_bm25", "igraph", "leidenalg")
 
 
@@ -68,5 +68,6 @@ def _imports(file: Path) -> tuple[list[Path], set[str]]:
 
 @cache
 def _digest(file: Path) -> bytes:
-    data = file.with_name(DATA.get(file.name, f"{file.stem}.xsl"))
-    return sha256(file.read_bytes() + (data.read_bytes() if data.exists() else b"")).digest()
+    files = sorted(file.parent.glob(f"{file.stem}.*"))
+    files += [file.with_name(DATA[file.stem])] if file.stem in DATA else []
+    return sha256(b"".join(map(Path.read_bytes, files))).digest()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from scifields.config import Config
 from scifields.errors import UserError
 from scifields.records.strays import RESULTS_MARK, is_hidden, is_stray_name
-from scifields.workflow.layout import LOCK
+from scifields.workflow.layout import HIERARCHY, LAST_HIERARCHY, LOCK
 
 RESULTS_MARKS = (LOCK, Path(RESULTS_MARK))
 
@@ -23,6 +23,7 @@ def find_inputs(config: Config) -> Inputs:
         if not file.is_file():
             raise UserError(f"Setting {key}: {file} is no file. Check its spelling.")
         ours.add(file.resolve())
+    previous_fields(config)
     found = Inputs([], [], [])
     for given in (Path(name).expanduser() for name in config.inputs):
         if not given.exists():
@@ -39,6 +40,21 @@ def find_inputs(config: Config) -> Inputs:
             )
     files = sorted(set(found.files), key=lambda file: (file.name, file))
     return Inputs(files, sorted(found.named), sorted(set(found.skipped)))
+
+
+def previous_fields(config: Config) -> Path | None:
+    """The file that `fields.previous` stands for."""
+    if not config.fields.previous:
+        return None
+    folder = Path(config.fields.previous).expanduser()
+    if folder.resolve() == Path(config.results).expanduser().resolve():
+        return folder / LAST_HIERARCHY
+    if not (folder / HIERARCHY).is_file():
+        raise UserError(
+            f"Setting fields.previous: {folder} has no {HIERARCHY}. Name the folder that an "
+            "earlier run of `scifields fields` wrote."
+        )
+    return folder / HIERARCHY
 
 
 def stamps(files: list[Path | None]) -> list[tuple[str, int, int]]:

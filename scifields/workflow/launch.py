@@ -10,7 +10,7 @@ from pathlib import Path
 
 import yaml
 
-from scifields.config import Config, assign
+from scifields.config import BEST, Config, assign
 from scifields.errors import UserError
 from scifields.workflow import custody
 from scifields.workflow.inputs import find_inputs
@@ -18,6 +18,36 @@ from scifields.workflow.layout import FAILURE, PIPELINE
 
 JOB_STARTED = re.compile(r"Job \d+: (.+)")
 FAULT = re.compile(r"^error: (.*)|^(\w*(?:Error|Exception)\b.*\n.*)", re.MULTILINE)
+FAILED_LOG = re.compile(r"^Error in rule .*\n(?: .*\n)*? +log: (\S+)", re.MULTILINE)
+# The logs of all jobs after the plan that the fields do not need.
+STUDY_LOG = re.compile(
+    "/study[.]|mesh_tree|accuracy|publish_clusters|curves|granularity|solutions|figures|summarise"
+)
+
+
+class StudyError(UserError):
+    """A job of the study has failed."""
+
+
+def launch_with_fallback(
+    config: Config,
+    target: str,
+    cores: int | None,
+    profile: str | None,
+    on_step: Callable[[str], None],
+) -> Path:
+    """Like `launch`, but the fields and their report are made even if the study fails."""
+    try:
+        return launch(config, target, cores, profile, on_step)
+    except StudyError as error:
+        if target != "all" or config.fields.measure == BEST:
+            raise
+        try:
+            results = launch(config, "fields", cores, profile, on_step)
+        except UserError:
+            raise error from None
+        ready = f"The fields and the report are ready in {results}, without the study."
+        raise UserError(f"{error} {ready}") from error
 
 
 def launch(
@@ -55,7 +85,9 @@ def launch(
     finally:
         lock.release()
     if status:
-        raise UserError(_cause(results / FAILURE, log, status))
+        failed = FAILED_LOG.search(log.read_text("utf-8"))
+        is_of_study = failed and STUDY_LOG.search(failed[1])
+        raise (StudyError if is_of_study else UserError)(_cause(results / FAILURE, log, status))
     return results
 
 
@@ -112,6 +144,8 @@ def _from_within_results(config: Config) -> dict[str, object]:
     values["inputs"] = [str(Path(name).expanduser().resolve()) for name in config.inputs]
     for key, file in config.files().items():
         assign(values, key, str(file.resolve()))
+    if config.fields.previous:
+        values["fields"]["previous"] = str(Path(config.fields.previous).expanduser().resolve())
     if (model := Path(config.text.spacy_model).expanduser()).is_dir():
         values["text"]["spacy_model"] = str(model.resolve())
     return values

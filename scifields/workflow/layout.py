@@ -10,10 +10,15 @@ PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.
 
 ACCOUNT = Path("corpus/summary.txt")
 SUMMARY = Path("study/summary.txt")
+FIELDS_SUMMARY = Path("fields/summary.txt")
+HIERARCHY = Path("fields/hierarchy.parquet")
+REPORT = Path("report.html")
 RECORD = Path("run.json")
 CLUSTERS = Path("study/clusters")
 FIGURES = ["citation_measures", "text_measures", "best_measures", "relative_accuracy", "agreement"]
 
+PLAN = Path("work/plan.json")
+LAST_HIERARCHY = Path("work/fields/last-hierarchy.parquet")  # outlives a run that fails
 LOCK = Path("work/run.lock")
 FAILURE = Path("work/failure.txt")  # the message of a job that failed
 CURRENT_RUN = Path("work/run.id")  # changes with each run, so that a job can tell it is an orphan

@@ -5,7 +5,7 @@ import os
 from scifields.errors import UserError
 
 LIMIT = "SCIFIELDS_MEMORY_MB"  # the workflow sets this for its jobs, unless they run on a cluster
-STUDIES_ALL = "SCIFIELDS_STUDIES_ALL"  # and this, if a study of all years follows the corpus
+TAKES_ALL = "SCIFIELDS_TAKES_ALL"  # and this, if fields or a study of all years follow
 MB_IN_GIB = 2**30 / 1e6
 # MB for each record, and for each reference.
 FOR_CORPUS, FOR_ALL = (1.25e-3, 0), (1.25e-3, 4e-5)
@@ -28,6 +28,6 @@ def refuse_beyond_limit(needed_mb: float, what: str) -> None:
 
 def refuse_corpus_beyond_limit(records: float, references: float) -> None:
     """By the peak of a whole run. docs/performance.md has the measurements."""
-    per_record, per_reference = FOR_ALL if STUDIES_ALL in os.environ else FOR_CORPUS
+    per_record, per_reference = FOR_ALL if TAKES_ALL in os.environ else FOR_CORPUS
     needed = 300 + per_record * records + per_reference * references
     refuse_beyond_limit(needed, f"A corpus of about {float(f'{records:.2g}'):,.0f} records")

@@ -1,15 +1,30 @@
 """What users see while a run goes on, and when it ends."""
 
+import json
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
+from textwrap import fill
 
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from scifields.workflow.layout import ACCOUNT, SUMMARY
+from scifields.workflow.layout import ACCOUNT, FIELDS_SUMMARY, RECORD, SUMMARY
+
+SUMMARIES = {"corpus": ACCOUNT, "study": SUMMARY, "fields": FIELDS_SUMMARY}
+PLACES = {
+    "corpus": {"corpus/": "the publications, their citations, and what became of each file"},
+    "study": {
+        "study/": "ranking.csv, solutions.csv, funnel.csv, and each measure's clusters",
+        "figures/": "the curves and the ranking, as PNG and PDF",
+    },
+    "fields": {
+        "fields/": "fields.csv, assignments.csv, and a map for VOSviewer",
+        "report.html": "the findings, to explore in a browser",
+    },
+}
 
 
 @contextmanager
@@ -32,13 +47,12 @@ def showing_progress() -> Iterator[Callable[[str], None]]:
         yield on_step
 
 
-def closing_words(results: Path, target: str = "all") -> str:
-    """The findings, and where the files are."""
-    places = {"corpus": "the publications, their citations, and what became of each file"}
-    findings = (results / ACCOUNT).read_text("utf-8") + "\n"
-    if target != "corpus":
-        findings += (results / SUMMARY).read_text("utf-8") + "\n"
-        places["study"] = "ranking.csv, solutions.csv, funnel.csv, and each measure's clusters"
-        places["figures"] = "the curves and the ranking, as PNG and PDF"
-    lines = (f"  {folder + '/':<10}{content}" for folder, content in places.items())
-    return "\n".join([f"\n{findings}The results are in {results}", *lines])
+def closing_words(results: Path) -> str:
+    """The findings of the last run, what it left out, and where the files are."""
+    record = json.loads((results / RECORD).read_text())
+    paragraphs = [(results / SUMMARIES[part]).read_text("utf-8") for part in record["parts"]]
+    for part, reason in record["left_out"].items():
+        paragraphs.append(fill(f"Left out: the {part}. {reason}", 80) + "\n")
+    places = (place for part in record["parts"] for place in PLACES[part].items())
+    lines = (f"  {name:<13}{content}" for name, content in places)
+    return "\n".join(["", *paragraphs, f"The results are in {results}", *lines])

@@ -22,6 +22,7 @@ def checksums(files: Iterable[str]) -> dict[str, str]:
 def write_record(
     path: Path,
     parts: list[str],
+    left_out: Mapping[str, str],
     config: Mapping[str, object],
     versions: Mapping[str, str],
     inputs: Mapping[str, str],
@@ -29,6 +30,7 @@ def write_record(
     record = {
         "format_version": FORMAT_VERSION,
         "parts": parts,
+        "left_out": left_out,
         "versions": {"python": platform.python_version(), **versions},
         "config": config,
         "inputs": [{"path": file, "sha256": digest} for file, digest in inputs.items()],

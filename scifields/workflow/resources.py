@@ -13,6 +13,7 @@ BASE_MINUTES = 10
 SNAKEMAKE_MB = 300  # on a cluster, two processes of Snakemake's live in each job
 DEMO_MB = 1.25e-3  # for each publication, in the file that the demo writes
 MANY_THREADS = 64  # Snakemake lowers this to --cores, or to a profile's max-threads
+FEW_PUBLICATIONS = 2_000  # for which threads gain nothing
 
 
 class Cost(NamedTuple):
@@ -68,6 +69,15 @@ COSTS = {
     "compare_solutions": Cost(180, 4, seconds_per_mb=2),
     "draw_figures": Cost(240),
     "summarise": Cost(160, 0.3),
+    "refuse": Cost(160),
+    "select_for_fields": Cost(190, 4.1, 3.5, 100, seconds_per_mb=0.2),
+    "choose_best_measure": Cost(160),
+    "read_previous_fields": Cost(200, 1, seconds_per_mb=0.05),
+    "read_field_edits": Cost(200),
+    "build_hierarchy": Cost(300, 3, seconds_per_mb=1),
+    "name_fields": Cost(500, 2, seconds_per_mb=0.2),
+    "describe_fields": Cost(250, 1.5, seconds_per_mb=0.1),
+    "write_report": Cost(250, 4, seconds_per_mb=0.1),
     "record_run": Cost(160),
 }
 LIBRARIES = {

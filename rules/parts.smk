@@ -1,0 +1,102 @@
+# Which parts a run makes, which files those are, and the care of the results folder.
+
+PARTS = ["study", "fields"]
+# A run without a report leaves an earlier one, unless it changes what that shows.
+REPORTED_RULES = {"account_for_input", "plan", "fit_curves"}
+
+
+def parts_named():
+    """The parts that were asked for by name, and so must be made."""
+    named = set(workflow.dag_settings.targets)
+    if "fields" in parts_asked() and SETTINGS.fields.measure == BEST:
+        named.add("study")
+    return named.intersection(PARTS)
+
+
+def parts_asked():
+    targets = set(workflow.dag_settings.targets)
+    if not targets or not targets <= {"corpus", *PARTS}:
+        return PARTS
+    if "fields" in targets and SETTINGS.fields.measure == BEST:
+        targets.add("study")
+    return [part for part in PARTS if part in targets]
+
+
+def parts_left_out(wildcards):
+    return {part: why for part, why in the_plan().left_out.items() if part in parts_asked()}
+
+
+def parts_made(wildcards=None):
+    return [part for part in parts_asked() if part not in the_plan().left_out]
+
+
+def if_made(part, files):
+    def when_planned(wildcards):
+        if part not in parts_made():
+            return []
+        return files(wildcards) if callable(files) else files
+
+    return when_planned
+
+
+def corpus_files():
+    """Targets name these outright. Asked for only after the plan, they would not renew it."""
+    return [CLAIM, *rules.build_corpus.output, *rules.account_for_input.output]
+
+
+def files_of(part):
+    """What a part publishes, but for the study's clusters, which the plan names."""
+    makers = {
+        "study": [rules.fit_curves, rules.compare_solutions, rules.draw_figures, rules.summarise],
+        "fields": [rules.name_fields, rules.describe_fields],
+    }
+    selection = [RESULTS / f"study/{name}.csv" for name in ("funnel", "excluded")]
+    return selection * (part == "study") + [file for one in makers[part] for file in one.output]
+
+
+def result_files(wildcards):
+    if not parts_asked():
+        return []
+    if refused := sorted(parts_named().intersection(the_plan().left_out)):
+        return [WORK / f"refused/{refused[0]}"]
+    files = [file for part in parts_made() for file in files_of(part)]
+    files += published_clusters(wildcards) if "study" in parts_made() else []
+    return files + [RESULTS / layout.REPORT] * ("fields" in parts_made())
+
+
+def limit_memory():
+    """Tell the jobs what they have. The size of the demo is known at once."""
+    os.environ[memory.LIMIT] = str(workflow.global_resources["mem_mb"].value)
+    is_all_studied = "study" in parts_asked() and (IS_DEMO or not SETTINGS.study.years)
+    if is_all_studied or "fields" in parts_asked():
+        os.environ[memory.TAKES_ALL] = "1"
+    if IS_DEMO:
+        count = SETTINGS.demo.publications
+        memory.refuse_corpus_beyond_limit(count, memory.TYPICAL_REFERENCES * count)
+
+
+def results_among(files):
+    return [Path(file) for file in files if layout.is_result(RESULTS, file)]
+
+
+def take_custody():
+    """Lock the results folder, and clear it of all results that this run outdates."""
+    global LOCK
+    LOCK = custody.LOCK_IS_HELD in os.environ or custody.lock(RESULTS)
+    jobs = list(workflow.dag.needrun_jobs())
+    names = {job.name for job in jobs}
+    # While the plan is pending, it is not known whether the selection has to be made again.
+    sure = [job for job in jobs if job.name != "filter_publications" or "plan" not in names]
+    replaced = [*(file for job in sure for file in job.output), RESULTS / layout.RECORD]
+    outdated = replaced + [RESULTS / layout.REPORT] * bool(names & REPORTED_RULES)
+    if "build_corpus" in names:
+        outdated += [file for part in PARTS for file in files_of(part)]
+    wanted = [*replaced, *corpus_files(), *(rules.generate_demo.output if IS_DEMO else [])]
+    wanted += [file for part in parts_asked() for file in files_of(part)]
+    wanted += [RESULTS / layout.REPORT] * ("fields" in parts_asked())
+    if "study" in parts_asked():
+        measures = [*SETTINGS.study.all_measures, *CRITERION_NAMES]
+        wanted += expand(rules.publish_clusters.output.clusters, measure=measures)
+    custody.begin_run(RESULTS, results_among(wanted), results_among(outdated))
+    if "build_corpus" in names:
+        withdraw_clusters(RESULTS)

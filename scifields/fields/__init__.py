@@ -1,0 +1,1 @@
+"""A nested, labelled hierarchy of research fields."""

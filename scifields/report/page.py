@@ -1,0 +1,98 @@
+"""Fill the page's template, page.html, with the results of all parts."""
+
+import json
+import re
+from base64 import b64encode
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import polars as pl
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from plotly.offline import get_plotlyjs
+
+from scifields.relatedness.measures import measure_named
+from scifields.report import methods
+from scifields.report.explorer import shown_fields, shown_publications
+from scifields.results import listing
+from scifields.workflow.layout import PIPELINE
+
+LARGEST_PAGE, MOST_FOR_PUBLICATIONS = 14_500_000, 6_500_000  # bytes
+COUNTED = re.compile(r"^ +(-?[\d,.]+%?)  (.*)", re.MULTILINE)
+NOTE = re.compile(r"^- (.*(?:\n  .*)*)", re.MULTILINE)
+
+
+class Sources(NamedTuple):
+    """The files of a part that did not run are empty lists."""
+
+    account: Path
+    fields: list[Path]
+    study: list[Path]
+    criterion: list[Path]
+    figures: list[Path]
+
+    @classmethod
+    def of(cls, files: Mapping[str, Any]) -> "Sources":
+        return cls(**{name: files.get(name, []) for name in cls._fields})
+
+
+def page(sources: Sources, run: methods.Run) -> str:
+    (folder,), account = sources.fields, sources.account.read_text("utf-8")
+    facts, fields = json.loads((folder / "facts.json").read_text()), shown_fields(folder)
+    study = _study(sources) if sources.study else None
+    paragraph = " ".join([*methods.of_fields(facts, run), *(study["methods"] if study else [])])
+    data = {"fields": fields.to_dicts(), "total": facts["publications"], "years": facts["years"]}
+    values = {
+        "run": run,
+        "facts": facts,
+        "findings": facts["findings"] + (study["findings"] if study else []),
+        "study": study,
+        "account": {"counts": COUNTED.findall(account), "notes": NOTE.findall(account)},
+        "methods": paragraph,
+        "references": methods.references_in(paragraph),
+        "library": get_plotlyjs(),
+    }
+    bare = _render(values | {"data": data})
+    room = max(0, min(MOST_FOR_PUBLICATIONS, LARGEST_PAGE - len(bare.encode())))
+    return _render(
+        values | {"data": data | {"publications": shown_publications(folder, fields, room)}}
+    )
+
+
+def _render(values: Mapping[str, Any]) -> str:
+    loader = FileSystemLoader(Path(__file__).parent)
+    templates = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    )
+    templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    return templates.get_template("page.html").render(values)
+
+
+def _study(sources: Sources) -> dict[str, Any]:
+    ranking, funnel = (pl.read_csv(file, glob=False) for file in sources.study)
+    findings = []
+    if len(ranking) > 1:
+        best, ties = ranking.select("measure", "tied_with").row(0)
+        rest = f", level with {listing(ties.split('; '))}" if ties else ""
+        findings.append(
+            f"Of {len(ranking)} ways to measure how publications are related, {best} gives the "
+            f"most accurate clusters here{rest}."
+        )
+    figures = [
+        {
+            "name": file.stem,
+            "caption": (PIPELINE / f"rules/captions/{file.stem}.rst").read_text("utf-8").strip(),
+            "png": b64encode(file.read_bytes()).decode(),
+        }
+        for file in sources.figures
+    ]
+    return {
+        "findings": findings,
+        "methods": methods.of_study(ranking, funnel),
+        "ranking": [
+            row | {"kind": measure_named(row["measure"]).kind} for row in ranking.to_dicts()
+        ],
+        "funnel": funnel.rows(),
+        "criterion": sources.criterion[0].read_text("utf-8"),
+        "figures": figures,
+    }
