@@ -23,7 +23,18 @@ def main(
     # One thread, unless a stage asks for more. The libraries read these when they are imported.
     for library in ("POLARS_MAX", "OMP_NUM", "OPENBLAS_NUM"):
         os.environ[f"{library}_THREADS"] = "1"
-    from benchmarks import accuracy, hubs, leiden, reading, realism, search, study, tagging, threads
+    from benchmarks import (
+        accuracy,
+        fields,
+        hubs,
+        leiden,
+        reading,
+        realism,
+        search,
+        study,
+        tagging,
+        threads,
+    )
     from benchmarks.inputs import Inputs
     from benchmarks.timing import HEADER
 
@@ -40,6 +51,8 @@ def main(
         "hubs": hubs.with_and_without,
         "study": study.real_studies,
         "study-large": study.synthetic_study,
+        "fields": fields.beside_tagging,
+        "updates": fields.updates,
         "realism": realism.table,
         "accuracy": accuracy.tables,
     }

@@ -1,8 +1,5 @@
 """The whole study, from PubMed XML to figures and with start-up, beside the stock study."""
 
-import os
-import subprocess
-import sys
 from collections.abc import Iterator
 from itertools import combinations
 from pathlib import Path
@@ -12,11 +9,10 @@ import numpy as np
 import polars as pl
 
 from benchmarks.inputs import Inputs, files_in
-from benchmarks.timing import REPEATS, Row, timed_with_seeds
+from benchmarks.timing import REPEATS, Row, run_module, timed_with_seeds
 from scifields.records import pubmed
 from scifields.relatedness.measures import MEASURES
 from scifields.study.curves import curves_of
-from scifields.workflow.layout import PIPELINE
 
 GRANULARITY = 0.01
 # As in the stock study: any type, references by id only, one seed, and the paper's measures.
@@ -51,11 +47,11 @@ def _compare(name: str, records: Path, tree: str, scratch: Path, stock_repeats: 
                 [*SETTINGS, f"mesh_tree={tree}", f"seed={seed}"],
             )
             options = (part for setting in settings for part in ("--set", setting))
-            _run("scifields", "study", records, "--out", out, "--cores", 2, *options)
+            run_module("scifields", "study", records, "--out", out, "--cores", 2, *options)
             return out / "study"
 
         def stock(seed: int) -> Path:
-            _run("benchmarks.stock", records, tree, out := Path(folder, f"stock{seed}"))
+            run_module("benchmarks.stock", records, tree, out := Path(folder, f"stock{seed}"))
             return out
 
         ours, theirs = timed_with_seeds(own), timed_with_seeds(stock, stock_repeats)
@@ -65,15 +61,6 @@ def _compare(name: str, records: Path, tree: str, scratch: Path, stock_repeats: 
     same = f"accuracy {apart:.4f} apart; seeds {noise:.4f}"
     peer = "stock libraries" + (", one run" if stock_repeats == 1 else "")
     return Row("whole study", f"{name}, two cores", ours, peer, theirs, same)
-
-
-def _run(module: str, *arguments: object) -> None:
-    subprocess.run(
-        [sys.executable, "-m", module, *map(str, arguments)],
-        env={**os.environ, "POLARS_MAX_THREADS": "2", "PYTHONPATH": str(PIPELINE)},
-        check=True,
-        capture_output=True,
-    )
 
 
 def _accuracies(folder: Path) -> np.ndarray:

@@ -1,9 +1,14 @@
 """How contenders are timed, and a row of the table."""
 
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from statistics import median
 from typing import Any, NamedTuple
+
+from scifields.workflow.layout import PIPELINE
 
 REPEATS = 3
 HEADER = (
@@ -50,3 +55,13 @@ def timed_with_seeds(work: Callable[[int], Any], repeats: int = REPEATS) -> Timi
         results.append(work(seed))
         seconds.append(time.perf_counter() - start)
     return Timing(median(seconds), results)
+
+
+def run_module(module: str, *arguments: object) -> None:
+    """As a command, on two cores."""
+    subprocess.run(
+        [sys.executable, "-m", module, *map(str, arguments)],
+        env={**os.environ, "POLARS_MAX_THREADS": "2", "PYTHONPATH": str(PIPELINE)},
+        check=True,
+        capture_output=True,
+    )

@@ -79,6 +79,7 @@ rule build_hierarchy:
     input:
         networks=networks_for_fields,
         citations=rules.select_for_fields.output.citations,
+        has_abstract=rules.select_for_fields.output.has_abstract,
         previous=[rules.read_previous_fields.output.previous] if PREVIOUS else [],
     output:
         found=WORK / "fields/found.npz",

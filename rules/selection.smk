@@ -66,6 +66,7 @@ rule select_for_fields:
     output:
         publications=WORK / "fields/publications.parquet",
         citations=directory(WORK / "fields/citations"),
+        has_abstract=WORK / "fields/has_abstract.npy",
     log:
         LOGS / "select_for_fields.log",
     conda:

@@ -10,6 +10,7 @@ with running(snakemake) as job:
     starts = (np.load(file) for folder in job.input.previous for file in folder.glob("start.npz"))
     found = find_fields(
         load_evidence(settings["measure"], job.input.networks, job.input.citations),
+        np.load(job.input.has_abstract),
         settings,
         Builder(job.params.optimiser, job.params.iterations, job.params.seed),
         next(starts, None),

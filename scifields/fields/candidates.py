@@ -18,14 +18,16 @@ from scifields.terms.words import Words, spanned, split_words
 BLOCK_SIZE = 5_000
 LONGEST = 4  # words
 # How much it says of a publication's subject that a term stands there.
-PLACES = {"title": 1, "keywords": 1, "abstract": 0.25}
+# The names of journals bring no terms of their own.
+PLACES = {"title": 1, "keywords": 1, "abstract": 0.25, "journal": 0.4}
 # Of a term's occurrences. One that is nearly always part of a longer phrase is no term.
 FEWEST_ALONE = 0.12
+KEYWORD_SHARE = 0.03  # from which a term counts as a keyword
 BRITISH = {"ae": "e", "oe": "e", "our": "or", "isation": "ization", "ised": "ized", "ll": "l"}
 
 
 class Candidates(NamedTuple):
-    terms: pl.Series
+    terms: pl.DataFrame  # text, is_keyword
     weights: Matrix  # by publication and term
 
 
@@ -33,7 +35,8 @@ class _Block(NamedTuple):
     sums: Hashes  # of the hashes of the words before each, so that a difference is a phrase's key
     text_of: NDArray[np.integer]
     texts: pl.DataFrame  # publication, weight
-    phrases: pl.DataFrame  # key, term, count, evidence
+    phrases: pl.DataFrame  # key, text, and how often it stands: alone, in_prose, as_keyword
+    words: pl.DataFrame  # word, and its count in abstracts
 
 
 def find_candidates(texts: pl.DataFrame, threads: int = 1) -> Candidates:
@@ -41,23 +44,40 @@ def find_candidates(texts: pl.DataFrame, threads: int = 1) -> Candidates:
     numbered = texts.with_row_index("publication")
     parts = [numbered[at.start : at.stop] for at in even_blocks(range(len(texts)), BLOCK_SIZE, 2)]
     blocks = list(threaded_map(_read, parts, threads))
-    terms = (
-        pl.concat(block.phrases for block in blocks)
-        .group_by("key", "term")
-        .sum()
-        .sort("evidence", "term", descending=True)
-        .group_by("key")
-        .agg(pl.first("term"), alone=pl.sum("count"))
-        .filter(pl.col("alone") > 1)
-        .sort("term", "key")
-        .with_row_index("column")
-    )
-    found = pl.concat(threaded_map(lambda block: _occurrences(block, terms), blocks, threads))
-    occurrences = np.bincount(found["column"], minlength=len(terms))
-    is_term = terms["alone"].to_numpy() >= FEWEST_ALONE * occurrences
+    terms = _usual_spellings(blocks).with_row_index("column")
+    keys = terms.select("key", "column")
+    found = pl.concat(threaded_map(lambda block: _occurrences(block, keys), blocks, threads))
+    occurrences = pl.Series(np.bincount(found["column"], minlength=len(terms)))
+    is_term = terms["alone"] >= FEWEST_ALONE * occurrences
+    table = terms.select("text", is_keyword=terms["as_keyword"] > 1 + KEYWORD_SHARE * occurrences)
     rows, columns, weights = found.group_by("publication", "column").max()
     matrix = from_entries(rows, columns, weights, (len(texts), len(terms)))
-    return Candidates(terms["term"].filter(is_term), matrix[:, np.flatnonzero(is_term)])
+    return Candidates(table.filter(is_term), matrix[:, is_term.arg_true().to_numpy()])
+
+
+def _usual_spellings(blocks: list[_Block]) -> pl.DataFrame:
+    """A row for each phrase that occurs twice, as abstracts write it or else its words."""
+    text, word = pl.col("text"), pl.element()
+    # A subject reads better in the plural, and a hyphen helps a phrase to be found.
+    bias = (1 + text.str.ends_with("s") / 2) / (1 + 2 * text.str.contains("-"))
+    evidence = (30 * pl.col("in_prose") + 4 * pl.col("as_keyword") + pl.col("alone")) * bias
+    words = pl.concat(block.words for block in blocks).group_by("word").sum().sort("count", "word")
+    usual = words.group_by(lower=pl.col("word").str.to_lowercase()).last()
+    cased = word.str.to_lowercase().replace_strict(usual["lower"], usual["word"], default=word)
+    plain = text.str.split(" ").list.eval(cased).list.join(" ")
+    return (
+        pl.concat(block.phrases for block in blocks)
+        .lazy()
+        .filter(pl.sum("alone").over("key") > 1)
+        .group_by("key", "text")
+        .sum()
+        .sort(evidence, text, descending=True)
+        .group_by("key")
+        .agg(pl.first("text", "in_prose"), pl.sum("alone", "as_keyword"))
+        .with_columns(pl.when(in_prose=0).then(plain).otherwise(text).str.replace(" 's", "'s"))
+        .sort("text", "key")
+        .collect()
+    )
 
 
 def stems(term: pl.Expr) -> pl.Expr:
@@ -76,22 +96,25 @@ def _read(publications: pl.DataFrame) -> _Block:
     )
     words = split_words(texts["text"])
     sums = np.append(np.uint64(0), _word_hashes(words.vocabulary)[words.ids].cumsum())
-    first, last = _spans(words, (texts["place"] == "keywords").to_numpy())
+    is_abstract, is_keyword = ((texts["place"] == at).to_numpy() for at in ("abstract", "keywords"))
+    first, last = _spans(words, is_abstract | (texts["place"] == "title").to_numpy(), is_keyword)
     # Titles, keywords and the first word of a sentence are capitalised whatever the word.
     opens = words.vocabulary.is_in([".", ":", "?", "!"]).to_numpy()[words.ids[first - 1]]
     opens |= words.text_of[first - 1] != words.text_of[first]
-    is_prose = (texts["place"] == "abstract").to_numpy()[words.text_of[first]] & ~opens
-    spelt = (words.vocabulary + " ").gather(words.ids[spanned(first, last + 1)])
-    ends = (last - first + 1).cumsum() - 1
+    spelt = words.ids[spanned(first, last + 1)]
+    spelt[(last - first + 1).cumsum() - 1] += len(words.vocabulary)
     phrases = pl.DataFrame(
         {
             "key": sums[last + 1] - sums[first],
-            "term": joined(spelt.scatter(ends, words.vocabulary.gather(words.ids[last]) + "\n")),
-            "evidence": np.where(is_prose, 100, 1),
+            "text": joined(pl.concat([words.vocabulary + " ", words.vocabulary + "\n"])[spelt]),
+            "in_prose": is_abstract[words.text_of[first]] & ~opens,
+            "as_keyword": is_keyword[words.text_of[first]],
         }
     )
-    counted = phrases.group_by("key", "term").agg(pl.sum("evidence"), count=pl.len())
-    return _Block(sums, words.text_of, texts.select("publication", "weight"), counted)
+    counted = phrases.group_by("key", "text").agg(pl.all().sum(), alone=pl.len())
+    weights = texts.select("publication", "weight")
+    used = words.vocabulary.alias("word")[words.ids[is_abstract[words.text_of]]].value_counts()
+    return _Block(sums, words.text_of, weights, counted, used)
 
 
 def _word_hashes(vocabulary: pl.Series) -> Hashes:
@@ -102,16 +125,20 @@ def _word_hashes(vocabulary: pl.Series) -> Hashes:
     return np.diff(np.append(np.uint64(0), hashes_of(flat).cumsum()[ends - 1]))
 
 
-def _spans(words: Words, is_keyword: NDArray[np.bool_]) -> tuple[NDArray, NDArray]:
-    """The first and last word of each noun phrase, each "… of …", and each keyword."""
-    first, last = phrase_spans(classes_of(words, tag) * ~is_keyword[words.text_of], words.text_of)
-    is_of = (words.vocabulary == "of").to_numpy()[words.ids[last[:-1] + 1]]
-    is_of &= (first[1:] == last[:-1] + 2) & (words.text_of[first[1:]] == words.text_of[last[:-1]])
+def _spans(words: Words, is_text: NDArray, is_keyword: NDArray) -> tuple[NDArray, NDArray]:
+    """The first and last word of each noun phrase, two joined by "of" or "'s", and keyword."""
+    first, last = phrase_spans(classes_of(words, tag) * is_text[words.text_of], words.text_of)
+    following = np.append(words.ids, 0)[last + 1]
+    is_joined = words.vocabulary.is_in(["of", "'s"]).to_numpy()[following[:-1]]
+    is_joined &= (first[1:] == last[:-1] + 2) & (np.diff(words.text_of[first]) == 0)
+    is_whole = (words.vocabulary != "'").to_numpy()[following]  # "Hawai" is not
     marks = words.vocabulary.str.contains(r"^[^\p{L}\p{N}]").to_numpy()[words.ids]
     is_plain = is_keyword & (np.bincount(words.text_of, marks, len(is_keyword)) == 0)
     stops = words.lengths.cumsum()
-    first = np.concatenate([first, first[:-1][is_of], (stops - words.lengths)[is_plain]])
-    last = np.concatenate([last, last[1:][is_of], stops[is_plain] - 1])
+    first = np.concatenate(
+        [first[is_whole], first[:-1][is_joined], (stops - words.lengths)[is_plain]]
+    )
+    last = np.concatenate([last[is_whole], last[1:][is_joined], stops[is_plain] - 1])
     is_short = (first <= last) & (last - first < LONGEST)
     return first[is_short], last[is_short]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -9,19 +10,20 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
 from scifields.clustering.optimisers import Labels
-from scifields.fields.boilerplate import is_boilerplate
 from scifields.fields.candidates import Candidates, stems
 from scifields.fields.grouping import NONE, membership
+from scifields.fields.merit import merit_of
 from scifields.fields.placing import parents_of
-from scifields.matrices import Matrix, for_each_entry, with_values
+from scifields.matrices import Matrix
 from scifields.results import listing
 
 SAMPLE_IN_FIELD, SAMPLE = 100, 300_000  # the most publications that are read for the labels
 CONSIDERED, LISTED = 40, 10  # terms
-MOST_TERMS, LONGEST_LABEL = 3, 52
-WEAKEST = 0.45  # a further term's relevance, as a share of the first one's
-PHRASE_BONUS = 1.25
-STEM = 5  # letters, by which "ceramic" repeats "ceramics" and "dating" does not repeat "data"
+MOST_TERMS, LONGEST_LABEL = 3, 58
+WEAKEST = 0.38  # a further term's relevance, as a share of the first one's
+FINEST_ALPHA, COARSE_ALPHA = 1 / 2, 2 / 3  # a broad field needs terms that cover more of it
+FEWEST_TIMES = 2.5  # as common in a field as outside it, or a term names the whole corpus
+STEM = 5  # letters
 
 
 class Term(NamedTuple):
@@ -29,15 +31,12 @@ class Term(NamedTuple):
     words: frozenset[str]
     share: float
     relevance: float
-
-    @property
-    def roots(self) -> set[str]:
-        return {word[:STEM] for word in self.words} - {"of"}
+    home: int | None
 
 
-def relevance(share: ArrayLike, reference: ArrayLike) -> NDArray[np.float64]:
-    """p^α · s^(1-α) with α = ½ and s = p / reference (Sjögårde, Ahlgren and Waltman 2021)."""
-    return np.divide(share, np.sqrt(reference))
+def relevance(share: ArrayLike, reference: ArrayLike, alpha: float) -> NDArray[np.float64]:
+    """p^α · s^(1-α), where s = p / reference (Sjögårde, Ahlgren and Waltman 2021)."""
+    return np.divide(share, np.power(reference, 1 - alpha))
 
 
 def sample_weights(finest: Labels) -> NDArray[np.float64]:
@@ -53,38 +52,76 @@ def top_terms(
     levels: Sequence[Labels], weights: NDArray[np.float64], candidates: Candidates
 ) -> Iterator[list[list[Term]]]:
     """For each level, from the coarsest, each field's terms. The arguments cover the sample."""
-    terms = candidates.terms.to_frame("text").with_columns(words=stems(pl.col("text")))
-    is_phrase = terms["words"].list.len() > 1
-    bonus = np.where(is_phrase, PHRASE_BONUS, 1) * ~is_boilerplate(terms["text"]).to_numpy()
-    overall = weights @ candidates.weights / weights.sum()
-    above: tuple[Labels, Matrix] | None = None
-    for fields in levels:
-        members = membership(fields, weights).T.tocsr()
-        sums = members @ candidates.weights
-        sums.sort_indices()
-        shares = with_values(sums, sums.data / for_each_entry(sums, members.sum(axis=1)))
-        rows = for_each_entry(shares, np.arange(shares.shape[0]))
-        # A label has to stand out among its siblings, and to make sense without them.
-        reference = overall[shares.indices]
-        if above and shares.nnz:
-            reference += above[1][parents_of(fields, above[0])[rows], shares.indices]
-        # One publication's worth of a term is chance.
-        sure = shares.data - (0.9 / np.diff(members.indptr).clip(1))[rows]
-        scores = relevance(sure, reference) * bonus[shares.indices]
-        table = pl.DataFrame(
-            {"field": rows, "column": shares.indices, "share": shares.data, "relevance": scores}
-        )
+    terms = candidates.terms.with_columns(words=stems(pl.col("text")))
+    merit = merit_of(terms)
+    counts = [_Counts.of(fields, weights, candidates.weights) for fields in levels]
+    for at, own in enumerate(counts):
+        alpha = FINEST_ALPHA if own is counts[-1] else COARSE_ALPHA
+        table = _scored(own, counts[at - 1] if at else None, alpha)
         best = (
-            table.filter(pl.col("relevance") > 0)
+            table.with_columns(pl.col("relevance") * merit[table["column"]])
+            .filter(pl.col("relevance") > 0)
             .sort("relevance", "column", descending=[True, False])
             .group_by("field", maintain_order=True)
             .head(CONSIDERED)
         )
-        listed: list[list[Term]] = [[] for _ in range(shares.shape[0])]
-        for field, _, share, score, text, words in best.hstack(terms[best["column"]]).iter_rows():
-            listed[field].append(Term(text, frozenset(words), share, score))
+        best = _with_homes(best, own, counts[at + 1] if own is not counts[-1] else None)
+        listed: list[list[Term]] = [[] for _ in own.sizes]
+        rows = best.hstack(terms[best["column"]]).select("field", *Term._fields).iter_rows()
+        for field, text, words, *figures in rows:
+            listed[field].append(Term(text, frozenset(words), *figures))
         yield list(map(_without_fragments, listed))
-        above = fields, shares
+
+
+class _Counts(NamedTuple):
+    """Of one level, scaled up from the sample."""
+
+    fields: Labels
+    sums: Matrix  # by field and term
+    sizes: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, fields: Labels, weights: NDArray[np.float64], terms: Matrix) -> "_Counts":
+        members = membership(fields, weights).T.tocsr()
+        return cls(fields, (members @ terms).sorted_indices(), members.sum(axis=1))
+
+
+def _scored(own: _Counts, above: _Counts | None, alpha: float) -> pl.DataFrame:
+    """`field, column, share, relevance` of the terms in each field."""
+    sums, everywhere, total = own.sums.tocoo(), own.sums.sum(axis=0), own.sizes.sum()
+    rows, columns, sizes = sums.row, sums.col, own.sizes[sums.row]
+    shares = sums.data / sizes
+    outside = (everywhere[columns] - sums.data) / (total - sizes).clip(1)
+    # A label has to stand out among its siblings, and to make sense without them.
+    reference = everywhere[columns] / total
+    if above and sums.nnz:
+        parents = parents_of(own.fields, above.fields)[rows]
+        reference = (reference + above.sums[parents, columns] / above.sizes[parents]) / 2
+    by_chance = outside + 0.9 / np.bincount(own.fields)[rows]  # and by nearly one publication
+    scores = relevance(shares - by_chance, reference, alpha) * (shares > FEWEST_TIMES * outside)
+    return pl.DataFrame({"field": rows, "column": columns, "share": shares, "relevance": scores})
+
+
+def _with_homes(best: pl.DataFrame, own: _Counts, below: _Counts | None) -> pl.DataFrame:
+    """A term's `home` is the child that has most of it, unless that is most of the field."""
+    if not below:
+        return best.with_columns(home=None)
+    parents, sums = parents_of(below.fields, own.fields), below.sums.tocoo()
+    home = np.where(2 * below.sizes > own.sizes[parents], NONE, np.arange(len(parents)))
+    found = {
+        "field": parents[sums.row],
+        "column": sums.col,
+        "sum": sums.data,
+        "home": home[sums.row],
+    }
+    homes = (
+        pl.DataFrame(found)
+        .join(best, ["field", "column"], "semi")
+        .sort("sum", "home")
+        .group_by("field", "column")
+        .agg(pl.last("home").replace(NONE, None))
+    )
+    return best.join(homes, ["field", "column"], "left", maintain_order="left")
 
 
 def _without_fragments(terms: list[Term]) -> list[Term]:
@@ -106,9 +143,7 @@ def label_siblings(
     offers = [(term, field) for field in chosen for term in terms[field]]
     for term, field in sorted(offers, key=lambda offer: -offer[0].relevance):
         own = chosen[field]
-        # A label made of its parent's terms alone would say nothing new.
-        says_little = _parts(_phrased(own)) <= _parts(parent)
-        if term.text.lower() not in taken and (not own or _extends(own, term, says_little)):
+        if term.text.lower() not in taken and (not own or _extends(own, term, _parts(parent))):
             own.append(term)
             taken.add(term.text.lower())
     labels = {field: _phrased(own) for field, own in chosen.items()}
@@ -117,20 +152,31 @@ def label_siblings(
     }
 
 
-def _extends(label: list[Term], term: Term, is_needed: bool) -> bool:
-    if len(label) == MOST_TERMS or any(_repeats(term, other) for other in label):
+def _extends(label: list[Term], term: Term, parents: set[str]) -> bool:
+    """A label has at most one of its parent's terms, and something more."""
+    inherited = [one.text.lower() in parents for one in (*label, term)]
+    if len(label) == MOST_TERMS or sum(inherited) > 1 or any(_repeats(term, one) for one in label):
         return False
     is_strong = term.relevance >= WEAKEST * label[0].relevance
-    return is_needed or (is_strong and len(_phrased([*label, term])) <= LONGEST_LABEL)
+    return all(inherited[:-1]) or (is_strong and len(_phrased([*label, term])) <= LONGEST_LABEL)
 
 
 def _repeats(one: Term, other: Term) -> bool:
-    """By a word, or as its abbreviation."""
+    """By a word, as its abbreviation, or by naming the same part of the field."""
     short, long = sorted((one.text, other.text), key=len)
     letters = re.sub(r"[\W_]|s$", "", short)
     is_acronym = sum(map(str.isupper, letters)) > 1 and " " in long
-    spelt_out = is_acronym and re.match(".*?".join(letters), long, re.IGNORECASE)
-    return bool(one.roots & other.roots or spelt_out)
+    return bool(
+        (is_acronym and re.match(".*?".join(letters), long, re.IGNORECASE))
+        or (one.home is not None and one.home == other.home)
+        or any(_are_akin(*words) for words in product(one.words - {"of", "s"}, other.words))
+    )
+
+
+def _are_akin(one: str, other: str) -> bool:
+    """As are "ceramic" and "ceramist", or "wreck" and "shipwreck"."""
+    short, long = sorted((one, other), key=len)
+    return short[:STEM] == long[:STEM] or (len(short) >= STEM - 1 and short in long)
 
 
 def _phrased(terms: Sequence[Term]) -> str:

@@ -37,7 +37,7 @@ def levels_for(
     elif sizes:
         wanted = [round(publications / size) for size in sizes]
     else:
-        top, finest = min(publications**0.25, MOST_ON_TOP), 0.8 * publications**0.5
+        top, finest = min(1.3 * publications**0.25, MOST_ON_TOP), 0.8 * publications**0.5
         depth = 1 + round(math.log(max(finest / top, 1), BRANCHING))
         wanted = np.geomspace(top, finest, depth).round().astype(int).tolist()
     possible = {max(1, min(count, publications // 2)) for count in wanted}

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from scifields.fields.candidates import find_candidates
+from scifields.fields.candidates import PLACES, find_candidates
 from scifields.fields.cohesion import stability
 from scifields.fields.edits import Edits
 from scifields.fields.identity import changes, field_ids
@@ -74,9 +74,7 @@ def _described(
     numbers, names = zip(*map(numbered, members), strict=True)
     weights = sample_weights(numbers[-1])
     (sample,) = np.nonzero(weights)
-    texts = corpus.select("id", "title", "abstract", "keywords").filter(
-        pl.col("id").is_in(ids[sample].implode())
-    )
+    texts = corpus.select("id", *PLACES).filter(pl.col("id").is_in(ids[sample].implode()))
     in_order = (
         ids[sample]
         .to_frame("id")
@@ -111,7 +109,7 @@ def _described(
 def _changes(
     members: pl.DataFrame, earlier: pl.DataFrame, whole: pl.DataFrame, labels: Mapping[str, str]
 ) -> pl.DataFrame:
-    """`earlier` has the previous fields of today's publications, and `whole` all that there were."""
+    """`earlier` has the previous fields of today's publications, and `whole` of all."""
 
     def level_of(table: pl.DataFrame, at: int) -> pl.Series:
         absent = pl.repeat(None, len(table), dtype=pl.String, eager=True)

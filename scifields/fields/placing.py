@@ -14,13 +14,15 @@ from scifields.errors import UserError
 from scifields.fields.grouping import NONE, membership, through
 from scifields.fields.hierarchy import Builder
 from scifields.fields.levels import levels_for, levels_in
-from scifields.matrices import Matrix, largest_in_rows
+from scifields.matrices import Matrix, for_each_entry, largest_in_rows
 from scifields.parallel import threaded_map
 from scifields.relatedness.citations import Citations
 from scifields.relatedness.measures import FUSED
 
 # How a publication can come by its field, in the order in which the ways are tried.
 WAYS = ("clustered", "references", "citers", "neighbours")
+FEWEST_LINKS = 5  # that make up for an abstract
+MOST_THIN = 0.5  # the share without either, from which the rest cannot stand for the corpus
 REPEATS, LARGE_CORPUS = 4, 200_000  # a large one is clustered with only one other seed
 
 
@@ -40,13 +42,14 @@ def load_evidence(measure: str, networks: Iterable[Path], citations: Path) -> di
 
 def find_fields(
     evidence: Mapping[str, Matrix],
+    has_abstract: NDArray[np.bool_],
     settings: Mapping[str, Any],
     builder: Builder,
     previous: Mapping[str, NDArray] | None = None,
     threads: int = 1,
 ) -> Found:
     """`previous` is from `write_start`. It counts only if it has the same `settings`."""
-    network, fused = evidence[WAYS[0]], evidence[WAYS[-1]]
+    network, fused = _core(evidence, has_abstract), evidence[WAYS[-1]]
     focal, related = fused.shape[0], np.count_nonzero(np.diff(fused.indptr))
     levels, start = levels_for(max(related, 1), settings["counts"], settings["sizes"]), None
     if previous and json.loads(previous["settings"].item()) == settings:
@@ -66,6 +69,23 @@ def find_fields(
     # The libraries keep their random state for all threads.
     others = threaded_map(again, repeats, threads if builder.optimiser == "builtin" else 1)
     return Found(*place(clustered, evidence), np.array(list(others)), np.array(levels, float))
+
+
+def _core(evidence: Mapping[str, Matrix], has_abstract: NDArray[np.bool_]) -> Matrix:
+    """The network without the edges of publications that are little more than a title.
+
+    Those resemble each other by chance words, and would make fields of editorials and book reviews.
+    """
+    network = evidence[WAYS[0]]
+    links = sum(np.diff(evidence[way].indptr) for way in ("references", "citers"))
+    is_thin = ~has_abstract & (links < FEWEST_LINKS)
+    if not 0 < is_thin.mean() < MOST_THIN:
+        return network
+    is_kept = ~np.pad(is_thin, (0, network.shape[0] - len(is_thin)))
+    core = network.copy()
+    core.data *= is_kept[core.indices] & for_each_entry(core, is_kept)
+    core.eliminate_zeros()
+    return core
 
 
 def place(fields: Labels, evidence: Mapping[str, Matrix]) -> tuple[Labels, NDArray[np.int8]]:

@@ -53,12 +53,15 @@ def _growth(fields: pl.DataFrame, publications: pl.DataFrame) -> Iterator[str]:
     first, second = map(period, years.windows)
     yield f"From {first} to {second}, the number of publications {_moved(recent / before - 1)}."
     (slowest, least), (fastest, most) = rated.select("label", "growth")[[0, -1]].rows()
-    yield f"“{fastest}” gained most ground: it {_moved(most)}. “{slowest}” lost most: it {_moved(least)}."
+    yield (
+        f"The strongest trend is in “{fastest}”, which {_moved(most)}. "
+        f"The weakest is in “{slowest}”, which {_moved(least)}."
+    )
 
 
 def _moved(rate: float) -> str:
     if rate >= 1:
-        return f"grew to {rate + 1:.1f} times its size"
+        return f"grew {rate + 1:.1f}-fold"
     return (
         f"{'grew' if rate > 0 else 'fell'} by {abs(rate):.0%}" if abs(rate) > 0.005 else "was level"
     )
@@ -80,9 +83,6 @@ def _firmness(fields: pl.DataFrame, publications: pl.DataFrame) -> Iterator[str]
 def _changes(changes: pl.DataFrame) -> Iterator[str]:
     for (level,), some in changes.group_by("level", maintain_order=True):
         continued, new, gone = ((some["change"] == c).sum() for c in ("continued", "new", "gone"))
-        before = some["previous_size"].sum()
-        kept = f" Of the earlier publications, {some['kept'].sum() / (before or 1):.1%} keep their field."
-        yield (
-            f"Since the earlier results, level {level} has {continued} fields that continue, "
-            f"{new} new and {gone} gone.{kept if before else ''}"
-        )
+        counts = f"{continued:,} fields continue, {new:,} are new and {gone:,} are gone"
+        share = some["kept"].sum() / (some["previous_size"].sum() or 1)
+        yield f"At level {level}, {counts}; {share:.1%} of earlier publications keep their field."
