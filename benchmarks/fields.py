@@ -28,7 +28,7 @@ def beside_tagging(inputs: Inputs) -> Iterator[Row]:
 
 def updates(inputs: Inputs) -> Iterator[str]:
     """Make fields without the newest records, and continue them with all."""
-    yield "\n| corpus | level | earlier fields | keep their id | publications that keep their field |"
+    yield "\n| corpus | level | earlier fields | keep their id | publications that keep theirs |"
     yield "|---|--:|--:|--:|--:|"
     for records in inputs.records:
         corpus = pl.read_parquet(inputs.real(records).file("corpus/publications.parquet"))

@@ -7,7 +7,7 @@ rule write_report:
         account=rules.account_for_input.output.summary,
         fields=if_made("fields", [rules.describe_fields.output.for_report]),
         study=if_made("study", [RESULTS / f"study/{name}.csv" for name in ("ranking", "funnel")]),
-        criterion=if_made("study", criterion_note),
+        criterion=if_made("study", lambda wildcards: [criterion_note(wildcards)]),
         figures=if_made("study", expand(RESULTS / "figures/{name}.png", name=FIGURES)),
     output:
         report=RESULTS / layout.REPORT,

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from textwrap import TextWrapper
-from typing import Any
+from typing import IO, Any
 
 import polars as pl
 
 
-def write_csv(table: pl.DataFrame, path: Path, **options: Any) -> None:  # noqa: ANN401
+def write_csv(table: pl.DataFrame, path: Path | IO[bytes], **options: Any) -> None:  # noqa: ANN401
     """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
     guarded = table.with_columns(pl.col(pl.String).str.replace(r"^[=+\-@\t\r]", "'$0"))
     guarded.write_csv(path, **options)

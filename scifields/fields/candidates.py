@@ -64,6 +64,8 @@ def _usual_spellings(blocks: list[_Block]) -> pl.DataFrame:
     words = pl.concat(block.words for block in blocks).group_by("word").sum().sort("count", "word")
     usual = words.group_by(lower=pl.col("word").str.to_lowercase()).last()
     cased = word.str.to_lowercase().replace_strict(usual["lower"], usual["word"], default=word)
+    starts_name = cased.shift(-1).str.contains(r"^\p{Lu}\p{Ll}")  # as in "Early Dynastic"
+    cased = pl.when(starts_name & word.str.contains(r"^\p{Lu}")).then(word).otherwise(cased)
     plain = text.str.split(" ").list.eval(cased).list.join(" ")
     return (
         pl.concat(block.phrases for block in blocks)

@@ -9,10 +9,13 @@ import numpy as np
 from scifields.clustering.optimisers import OPTIMISERS, Labels, Runs, Weights, by_size
 from scifields.fields.grouping import NONE, merge_small, network_of_groups, through
 from scifields.fields.levels import Level
-from scifields.matrices import Matrix, from_entries, largest_in_rows
+from scifields.matrices import Matrix, for_each_entry, from_entries, largest_in_rows, with_values
 
-FIRST_SCALE = 0.6  # γ·N for each field that is wanted, as a first guess
+FIRST_SCALE = 0.1  # γ·N for each field that is wanted, as a first guess
 TRIES = 12
+# In an update, the edges between fields that shared a parent count so much more. Many groupings
+# are nearly as good, and users should get another only for good reason.
+INERTIA = 1
 
 
 class Builder(NamedTuple):
@@ -32,6 +35,9 @@ class Builder(NamedTuple):
         labels, rows, found = nodes, [], []
         for place, level in reversed(list(enumerate(levels))):
             begin = None if start is None else _start(labels[:focal], start[place], len(weights))
+            if begin is not None and rows:
+                is_as_before = for_each_entry(network, begin) == begin[network.indices]
+                network = with_values(network, network.data * (1 + INERTIA * is_as_before))
             nodes_here = _Nodes(network, weights, self, begin, is_finest=not rows)
             groups, network, weights, level = nodes_here.grouped(level)
             labels = through(labels, groups)

@@ -22,6 +22,7 @@ CONSIDERED, LISTED = 40, 10  # terms
 MOST_TERMS, LONGEST_LABEL = 3, 58
 WEAKEST = 0.38  # a further term's relevance, as a share of the first one's
 FINEST_ALPHA, COARSE_ALPHA = 1 / 2, 2 / 3  # a broad field needs terms that cover more of it
+SAME_CHILD = 0.7
 FEWEST_TIMES = 2.5  # as common in a field as outside it, or a term names the whole corpus
 STEM = 5  # letters
 
@@ -31,7 +32,6 @@ class Term(NamedTuple):
     words: frozenset[str]
     share: float
     relevance: float
-    home: int | None
 
 
 def relevance(share: ArrayLike, reference: ArrayLike, alpha: float) -> NDArray[np.float64]:
@@ -65,7 +65,7 @@ def top_terms(
             .group_by("field", maintain_order=True)
             .head(CONSIDERED)
         )
-        best = _with_homes(best, own, counts[at + 1] if own is not counts[-1] else None)
+        best = best if own is counts[-1] else _spread(best, own, counts[at + 1])
         listed: list[list[Term]] = [[] for _ in own.sizes]
         rows = best.hstack(terms[best["column"]]).select("field", *Term._fields).iter_rows()
         for field, text, words, *figures in rows:
@@ -102,10 +102,8 @@ def _scored(own: _Counts, above: _Counts | None, alpha: float) -> pl.DataFrame:
     return pl.DataFrame({"field": rows, "column": columns, "share": shares, "relevance": scores})
 
 
-def _with_homes(best: pl.DataFrame, own: _Counts, below: _Counts | None) -> pl.DataFrame:
-    """A term's `home` is the child that has most of it, unless that is most of the field."""
-    if not below:
-        return best.with_columns(home=None)
+def _spread(best: pl.DataFrame, own: _Counts, below: _Counts) -> pl.DataFrame:
+    """Discount further terms from one child, unless that is most of the field."""
     parents, sums = parents_of(below.fields, own.fields), below.sums.tocoo()
     home = np.where(2 * below.sizes > own.sizes[parents], NONE, np.arange(len(parents)))
     found = {
@@ -121,7 +119,12 @@ def _with_homes(best: pl.DataFrame, own: _Counts, below: _Counts | None) -> pl.D
         .group_by("field", "column")
         .agg(pl.last("home").replace(NONE, None))
     )
-    return best.join(homes, ["field", "column"], "left", maintain_order="left")
+    earlier = pl.col("home").is_not_null() & ~pl.struct("field", "home").is_first_distinct()
+    return (
+        best.join(homes, ["field", "column"], "left", maintain_order="left")
+        .with_columns(pl.col("relevance") * pl.when(earlier).then(SAME_CHILD).otherwise(1))
+        .sort("relevance", descending=True, maintain_order=True)
+    )
 
 
 def _without_fragments(terms: list[Term]) -> list[Term]:
@@ -162,13 +165,12 @@ def _extends(label: list[Term], term: Term, parents: set[str]) -> bool:
 
 
 def _repeats(one: Term, other: Term) -> bool:
-    """By a word, as its abbreviation, or by naming the same part of the field."""
+    """By a word, or as its abbreviation."""
     short, long = sorted((one.text, other.text), key=len)
     letters = re.sub(r"[\W_]|s$", "", short)
     is_acronym = sum(map(str.isupper, letters)) > 1 and " " in long
     return bool(
         (is_acronym and re.match(".*?".join(letters), long, re.IGNORECASE))
-        or (one.home is not None and one.home == other.home)
         or any(_are_akin(*words) for words in product(one.words - {"of", "s"}, other.words))
     )
 

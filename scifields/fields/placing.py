@@ -23,7 +23,7 @@ from scifields.relatedness.measures import FUSED
 WAYS = ("clustered", "references", "citers", "neighbours")
 FEWEST_LINKS = 5  # that make up for an abstract
 MOST_THIN = 0.5  # the share without either, from which the rest cannot stand for the corpus
-REPEATS, LARGE_CORPUS = 4, 200_000  # a large one is clustered with only one other seed
+REPEATS = {0: 4, 20_000: 2, 200_000: 1}  # with other seeds, from so many publications
 
 
 class Found(NamedTuple):
@@ -65,7 +65,7 @@ def find_fields(
         other = builder._replace(seed=builder.seed + repeat)
         return place(other.hierarchy(network, focal, levels)[0], evidence)[0]
 
-    repeats = range(1, 1 + (REPEATS if focal < LARGE_CORPUS else 1))
+    repeats = range(1, 1 + min(count for size, count in REPEATS.items() if focal >= size))
     # The libraries keep their random state for all threads.
     others = threaded_map(again, repeats, threads if builder.optimiser == "builtin" else 1)
     return Found(*place(clustered, evidence), np.array(list(others)), np.array(levels, float))

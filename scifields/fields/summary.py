@@ -55,7 +55,8 @@ def _growth(fields: pl.DataFrame, publications: pl.DataFrame) -> Iterator[str]:
     (slowest, least), (fastest, most) = rated.select("label", "growth")[[0, -1]].rows()
     yield (
         f"The strongest trend is in “{fastest}”, which {_moved(most)}. "
-        f"The weakest is in “{slowest}”, which {_moved(least)}."
+        f"The weakest is in “{slowest}”, which {_moved(least)}. "
+        "Trends also follow the journals that a database adds or drops."
     )
 
 
@@ -76,8 +77,11 @@ def _firmness(fields: pl.DataFrame, publications: pl.DataFrame) -> Iterator[str]
         )
     reasons = publications["basis"].filter(publications["basis"].str.starts_with(NOT_PLACED))
     counts = reasons.str.strip_prefix(NOT_PLACED).value_counts().sort("basis").rows()
-    parts = [f"{count:,} ({reason})" for reason, count in counts]
-    yield f"Without a field: {listing(parts)}." if parts else "Every publication has a field."
+    for reason, count in counts:
+        subject = "One publication has" if count == 1 else f"{count:,} publications have"
+        yield f"{subject} {reason}, and so no field."
+    if not counts:
+        yield "Every publication has a field."
 
 
 def _changes(changes: pl.DataFrame) -> Iterator[str]:

@@ -17,6 +17,7 @@ EXAMPLES, JOURNALS = 5, 5
 IDS = ["id", "pmid", "doi"]
 OTHER_IDS = ["wos", "scopus", "openalex"]
 LEVELS = pl.col(r"^level_\d+$")
+SMALL_WORDS = {f" {word} ": f" {word.lower()} " for word in ("Of", "And", "In", "For", "On")}
 NOT_PLACED = "not placed: "
 
 
@@ -64,7 +65,7 @@ def _basis(name: str) -> pl.Expr:
     reason = pl.when(text.is_null() & ~has_links).then(
         pl.lit("no title, abstract or citation link")
     )
-    reason = reason.otherwise(pl.lit("shares no word or link with any field"))
+    reason = reason.otherwise(pl.lit("no word or link in common with the rest"))
     way = pl.col("way").replace_strict(range(1, len(WAYS)), later, default=None)
     return pl.coalesce(pl.when(pl.col("way") == 0).then(clustered), way, NOT_PLACED + reason)
 
@@ -101,11 +102,17 @@ def described(fields: pl.DataFrame, publications: pl.DataFrame) -> pl.DataFrame:
         )
         counted = counts.agg(pl.len(), journal.max())  # mixed case sorts after capitals
         ranked = counted.sort("len", "key", descending=[True, False]).group_by("field")
-        return ranked.agg(journals=journal.head(JOURNALS).str.join("; "))
+        return ranked.agg(journals=_in_title_case(journal).head(JOURNALS).str.join("; "))
 
     for table_of in (figures, journals):
         fields = fields.join(for_each_level(publications, table_of), "field", "left")
     return fields.sort("level", "size", "field", descending=[False, True, False])
+
+
+def _in_title_case(name: pl.Expr) -> pl.Expr:
+    """Web of Science writes journals in capitals. A short name may be an acronym."""
+    titled = name.str.to_titlecase().str.replace_many(SMALL_WORDS)
+    return pl.when(name.str.contains(r"^\P{Ll}{8,}$")).then(titled).otherwise(name)
 
 
 def sizes_by_year(publications: pl.DataFrame) -> pl.DataFrame:

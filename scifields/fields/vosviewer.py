@@ -39,9 +39,11 @@ def write_map(
     }
     if not table["mean_year"].has_nulls():
         columns["score<Avg. pub. year>"] = table["mean_year"]
-    write_csv(
-        pl.DataFrame(columns), items, separator="\t", include_bom=True, quote_style="non_numeric"
-    )
+    with items.open("wb") as file:
+        file.write(("\t".join(columns) + "\n").encode("utf-8-sig"))
+        # VOSviewer takes commas for separators too, unless they are quoted.
+        options = {"separator": "\t", "quote_style": "non_numeric", "include_header": False}
+        write_csv(pl.DataFrame(columns), file, **options)
 
     nodes = np.pad(finest, (0, network.shape[0] - len(finest)), constant_values=NONE)
     pairs = sparse.triu(network_of_groups(network, np.ones(len(nodes)), nodes)[0])

@@ -88,7 +88,7 @@ function showTable() {
 function wrapped(field) {
   const { clientWidth, clientHeight } = byId("map");
   const side = Math.sqrt(clientWidth * clientHeight * field.size / current.size);
-  const width = Math.max(10, Math.round(side / 10));
+  const width = Math.max(10, Math.round(side / 11));
   const lines = field.label.match(new RegExp(`\\S.{0,${width}}(?=\\s|$)|\\S+`, "gu"));
   return lines.map(plain).join("<br>");
 }
@@ -104,7 +104,8 @@ function showMap() {
     marker: { colors: tiles.map((field) => field.colour), pad: { t: 0, l: 0, r: 0, b: 0 }, line: { color: "#fff", width: 1 } },
     tiling: { pad: 1 },
     pathbar: { visible: false },
-    textfont: { color: "#fff", size: 15 },
+    textfont: { color: "#fff", size: 14 },
+    textposition: "middle center",
     texttemplate: "<b>%{label}</b><br>%{value:,}",
     hovertemplate: "%{label}<br>%{value:,} publications<extra></extra>",
   };

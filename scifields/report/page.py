@@ -31,10 +31,6 @@ class Sources(NamedTuple):
     criterion: list[Path]
     figures: list[Path]
 
-    @classmethod
-    def of(cls, files: Mapping[str, Any]) -> "Sources":
-        return cls(**{name: files.get(name, []) for name in cls._fields})
-
 
 def page(sources: Sources, run: methods.Run) -> str:
     (folder,), account = sources.fields, sources.account.read_text("utf-8")
