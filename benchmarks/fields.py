@@ -41,7 +41,7 @@ def updates(inputs: Inputs) -> Iterator[str]:
             changes = pl.read_csv(after / "fields/changes.csv").filter(pl.col("change") != "new")
         for (level,), some in changes.group_by("level", maintain_order=True):
             ids, kept = some["change"].eq("continued").sum(), some["kept"].sum()
-            share = kept / some["previous_size"].sum()
+            share = int(kept) / int(some["previous_size"].sum())
             yield f"| {records.name} | {level} | {len(some)} | {ids} | {share:.1%} |"
 
 

@@ -223,6 +223,11 @@ def settings_of_fields(wildcards):
     return settings
 
 
+def after_the_choice(wildcards):
+    settings_of_fields(wildcards)
+    return []
+
+
 def networks_for_fields(wildcards):
     """FUSED places the publications that another measure leaves out."""
     measures = {settings_of_fields(wildcards)["measure"], FUSED.name}

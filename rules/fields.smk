@@ -105,6 +105,7 @@ rule build_hierarchy:
 rule name_fields:
     """Give the fields their ids and labels, and apply the edits."""
     input:
+        after_the_choice,
         **rules.read_previous_fields.input,
         found=rules.build_hierarchy.output.found,
         previous=[rules.read_previous_fields.output.previous] if PREVIOUS else [],

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
 from tempfile import mkdtemp
 from types import SimpleNamespace
 
@@ -155,3 +156,26 @@ def settings(**values):
         for key, value in values.items()
         for part in ("--set", f"{key.replace('__', '.')}={value}")
     ]
+
+
+def topical_table(count, seed=0, topics=("Glacier", "Orchid", "Quasar", "Violin")):
+    """Synthetic publications, each on one of three themes of a topic, as a user's own table."""
+    random, rows = Random(seed), []
+    for number in range(count):
+        topic, theme = topics[number % len(topics)].lower(), number // len(topics) % 3
+        own = [f"{topic[:3]}{'aeo'[theme]}{ending}" for ending in ("mite", "line", "tide", "phage")]
+        words = [random.choice([topic, *own, *own, "result"]) for _ in range(12)]
+        earlier = range(number % (3 * len(topics)), number, 3 * len(topics))
+        rows.append(
+            {
+                "id": f"p{number}",
+                "doi": f"10.5555/{number}",
+                "title": f"The {topic} and the {own[0]}, {number}",
+                "abstract": f"We saw the {' with the '.join(words)}.",
+                "year": random.randint(2010, 2020),
+                "journal": f"Journal {number % len(topics)}",
+                "citations": random.randint(0, 50),
+                "references": ";".join(f"p{n}" for n in random.sample(earlier, len(earlier[:3]))),
+            }
+        )
+    return pl.DataFrame(rows)

@@ -28,6 +28,7 @@ CHOICES = {
     "find_bm25_neighbours": {"rank_bm25": ({"rank-bm25"}, set())},
     "cluster": OPTIMISERS,
     "cluster_at_one_granularity": OPTIMISERS,
+    "build_hierarchy": OPTIMISERS,
 }
 
 

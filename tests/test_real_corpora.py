@@ -51,3 +51,35 @@ def test_the_fast_path_agrees(data, tmp_path, corpus):
 @pytest.mark.slow
 def test_the_stock_libraries_agree(data, tmp_path, spacy_model):
     assert_agreement(data, tmp_path, "five-reviews", "--config", ROOT / "config/reference.yaml")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("corpus", [*CORPORA, "archaeology", "chemical-space", "chatgpt", "tinyml"])
+def test_a_run_places_nearly_all_in_nested_fields(data, tmp_path, corpus):
+    tree = settings(mesh_tree=data / "mesh/descriptors.tsv.gz")
+    succeed("run", data / "corpora" / corpus, "--out", tmp_path, *tree)
+    placed = pl.read_csv(tmp_path / "fields/assignments.csv", infer_schema=False)
+    assert placed["level_1"].count() > 0.99 * len(placed)
+    levels = placed.select(r"^level_\d$").unique()
+    assert levels[:, -1].is_unique().all()
+    labels = pl.read_csv(tmp_path / "fields/fields.csv")
+    assert labels.select("parent", "label").is_unique().all()
+    assert labels.join(labels, left_on=["parent", "label"], right_on=["field", "label"]).is_empty()
+    assert (tmp_path / "report.html").stat().st_size < 15e6
+
+
+def test_the_main_fields_recover_the_five_reviews(data, tmp_path):
+    folder = data / "corpora/five-reviews"
+    succeed("fields", folder, "--out", tmp_path)
+    sources = pl.concat(
+        pl.read_ndjson(file, schema={"id": pl.String}).select(
+            openalex=pl.col("id").str.extract(r"W\d+", 0), file=pl.lit(file.name)
+        )
+        for file in folder.iterdir()
+    )
+    placed = pl.read_csv(tmp_path / "fields/assignments.csv").join(sources, "openalex")
+    largest = (
+        placed.drop_nulls("level_1").group_by("level_1", "file").len().group_by("level_1").max()
+    )
+    assert len(largest) <= 15
+    assert largest["len"].sum() >= 0.95 * len(placed) == 0.95 * 3700

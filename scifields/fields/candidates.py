@@ -34,7 +34,7 @@ class Candidates(NamedTuple):
 class _Block(NamedTuple):
     sums: Hashes  # of the hashes of the words before each, so that a difference is a phrase's key
     text_of: NDArray[np.integer]
-    texts: pl.DataFrame  # publication, weight
+    texts: pl.DataFrame  # publication, place, weight
     phrases: pl.DataFrame  # key, text, and how often it stands: alone, in_prose, as_keyword
     words: pl.DataFrame  # word, and its count in abstracts
 
@@ -47,10 +47,11 @@ def find_candidates(texts: pl.DataFrame, threads: int = 1) -> Candidates:
     terms = _usual_spellings(blocks).with_row_index("column")
     keys = terms.select("key", "column")
     found = pl.concat(threaded_map(lambda block: _occurrences(block, keys), blocks, threads))
-    occurrences = pl.Series(np.bincount(found["column"], minlength=len(terms)))
+    written = found["column"].filter(found["place"] != "journal")
+    occurrences = pl.Series(np.bincount(written, minlength=len(terms)))
     is_term = terms["alone"] >= FEWEST_ALONE * occurrences
     table = terms.select("text", is_keyword=terms["as_keyword"] > 1 + KEYWORD_SHARE * occurrences)
-    rows, columns, weights = found.group_by("publication", "column").max()
+    rows, columns, weights = found.group_by("publication", "column").agg(pl.max("weight"))
     matrix = from_entries(rows, columns, weights, (len(texts), len(terms)))
     return Candidates(table.filter(is_term), matrix[:, is_term.arg_true().to_numpy()])
 
@@ -92,7 +93,12 @@ def _read(publications: pl.DataFrame) -> _Block:
     listed = publications.explode("keywords", empty_as_null=False, keep_nulls=False)
     texts = pl.concat(
         (listed if place == "keywords" else publications)
-        .select("publication", text=place, place=pl.lit(place), weight=pl.lit(weight, pl.Float32))
+        .select(
+            "publication",
+            text=place,
+            place=pl.lit(place, pl.Enum(list(PLACES))),
+            weight=pl.lit(weight, pl.Float32),
+        )
         .drop_nulls()
         for place, weight in PLACES.items()
     )
@@ -114,7 +120,7 @@ def _read(publications: pl.DataFrame) -> _Block:
         }
     )
     counted = phrases.group_by("key", "text").agg(pl.all().sum(), alone=pl.len())
-    weights = texts.select("publication", "weight")
+    weights = texts.drop("text")
     used = words.vocabulary.alias("word")[words.ids[is_abstract[words.text_of]]].value_counts()
     return _Block(sums, words.text_of, weights, counted, used)
 
@@ -146,7 +152,7 @@ def _spans(words: Words, is_text: NDArray, is_keyword: NDArray) -> tuple[NDArray
 
 
 def _occurrences(block: _Block, terms: pl.DataFrame) -> pl.DataFrame:
-    """`publication, column, weight` for each run of words that spells a term."""
+    """`publication, place, weight, column` for each run of words that spells a term."""
     runs = pl.concat(
         pl.LazyFrame(
             {
@@ -159,4 +165,4 @@ def _occurrences(block: _Block, terms: pl.DataFrame) -> pl.DataFrame:
     )
     found = runs.filter(pl.col("text") == pl.col("first")).join(terms.lazy(), "key")
     texts, columns = found.select("text", "column").collect()
-    return block.texts[texts].select("publication", columns, "weight")
+    return block.texts[texts].with_columns(columns)

@@ -32,7 +32,8 @@ class Builder(NamedTuple):
         nodes = np.arange(network.shape[0], dtype=np.int32)
         is_linked = np.diff(network.indptr) > 0
         weights = (is_linked & (nodes < focal)).astype(np.float64)
-        labels, rows, found = nodes, [], []
+        rows: list[Labels] = []
+        labels, found = nodes, []
         for place, level in reversed(list(enumerate(levels))):
             begin = None if start is None else _start(labels[:focal], start[place], len(weights))
             if begin is not None and rows:

@@ -20,9 +20,9 @@ from scifields.results import listing
 SAMPLE_IN_FIELD, SAMPLE = 100, 300_000  # the most publications that are read for the labels
 CONSIDERED, LISTED = 40, 10  # terms
 MOST_TERMS, LONGEST_LABEL = 3, 58
-WEAKEST = 0.38  # a further term's relevance, as a share of the first one's
+WEAKEST = 0.42  # a further term's relevance, as a share of the first one's
 FINEST_ALPHA, COARSE_ALPHA = 1 / 2, 2 / 3  # a broad field needs terms that cover more of it
-SAME_CHILD = 0.7
+SAME_CHILD = 0.8
 FEWEST_TIMES = 2.5  # as common in a field as outside it, or a term names the whole corpus
 STEM = 5  # letters
 
@@ -176,9 +176,10 @@ def _repeats(one: Term, other: Term) -> bool:
 
 
 def _are_akin(one: str, other: str) -> bool:
-    """As are "ceramic" and "ceramist", or "wreck" and "shipwreck"."""
+    """As are "china" and "chinese", or "wreck" and "shipwreck"."""
     short, long = sorted((one, other), key=len)
-    return short[:STEM] == long[:STEM] or (len(short) >= STEM - 1 and short in long)
+    root = short[: max(len(short) - 1, STEM - 1)]
+    return short[:STEM] == long[:STEM] or (len(root) >= STEM - 1 and root in long)
 
 
 def _phrased(terms: Sequence[Term]) -> str:

@@ -51,7 +51,7 @@ def find_fields(
     """`previous` is from `write_start`. It counts only if it has the same `settings`."""
     network, fused = _core(evidence, has_abstract), evidence[WAYS[-1]]
     focal, related = fused.shape[0], np.count_nonzero(np.diff(fused.indptr))
-    levels, start = levels_for(max(related, 1), settings["counts"], settings["sizes"]), None
+    levels, start = levels_for(int(related) or 1, settings["counts"], settings["sizes"]), None
     if previous and json.loads(previous["settings"].item()) == settings:
         levels, start = levels_in(previous["levels"]), previous["fields"]
     clustered, levels = builder.hierarchy(network, focal, levels, start)
@@ -93,7 +93,7 @@ def place(fields: Labels, evidence: Mapping[str, Matrix]) -> tuple[Labels, NDArr
     finest = fields[-1].copy()
     ways = np.where(finest == NONE, NONE, 0).astype(np.int8)
     left = -1
-    while left != (left := np.count_nonzero(finest == NONE)) and 0 < left < len(finest):
+    while left != (left := int(np.sum(finest == NONE))) and 0 < left < len(finest):
         for way in WAYS[1:]:
             (rows,) = np.nonzero(finest == NONE)
             votes = evidence[way][rows][:, : len(finest)] @ membership(finest)

@@ -58,6 +58,8 @@ def write_fields(
     found = stored.members.select("^found_.*$")
     present = {field for level in found for field in level.unique()}
     lapsed = sorted(Edits(stored.edits, "").named - present)
+    if changes["size"].equals(changes["kept"]) and changes["kept"].equals(changes["previous_size"]):
+        changes = changes.clear()  # the same corpus again is no update
     sentences = findings(fields, publications, changes, lapsed)
     folder.summary.write_text(summarise(fields, sentences), "utf-8")
 

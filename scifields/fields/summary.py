@@ -49,7 +49,7 @@ def _growth(fields: pl.DataFrame, publications: pl.DataFrame) -> Iterator[str]:
     )
     if not (years and years.windows) or len(rated) < 2:
         return
-    before, recent = (publications["year"].is_in(list(window)).sum() for window in years.windows)
+    before, recent = (int(publications["year"].is_in(list(one)).sum()) for one in years.windows)
     first, second = map(period, years.windows)
     yield f"From {first} to {second}, the number of publications {_moved(recent / before - 1)}."
     (slowest, least), (fastest, most) = rated.select("label", "growth")[[0, -1]].rows()
@@ -88,5 +88,5 @@ def _changes(changes: pl.DataFrame) -> Iterator[str]:
     for (level,), some in changes.group_by("level", maintain_order=True):
         continued, new, gone = ((some["change"] == c).sum() for c in ("continued", "new", "gone"))
         counts = f"{continued:,} fields continue, {new:,} are new and {gone:,} are gone"
-        share = some["kept"].sum() / (some["previous_size"].sum() or 1)
+        share = int(some["kept"].sum()) / (int(some["previous_size"].sum()) or 1)
         yield f"At level {level}, {counts}; {share:.1%} of earlier publications keep their field."

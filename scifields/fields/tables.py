@@ -51,8 +51,8 @@ def placed_publications(
 
 def _basis(name: str) -> pl.Expr:
     measure, has_links = measure_named(name), pl.col("has_links")
-    text = pl.when("has_abstract").then(pl.lit("text"))
-    text = text.when(pl.col("title").is_not_null()).then(pl.lit("title"))
+    title = pl.when(pl.col("title").is_not_null()).then(pl.lit("title"))
+    text = pl.when("has_abstract").then(pl.lit("text")).otherwise(title)
     links = pl.when(has_links).then(pl.lit("citations"))
     read = [text] * (measure.needs_text or measure == FUSED)
     read += [links] * (measure.needs_links or measure == FUSED)
@@ -62,10 +62,11 @@ def _basis(name: str) -> pl.Expr:
         else pl.concat_str(read, separator=" and ", ignore_nulls=True)
     )
     later = ["its references", "its citers", "similar publications"]
-    reason = pl.when(text.is_null() & ~has_links).then(
-        pl.lit("no title, abstract or citation link")
+    reason = (
+        pl.when(text.is_null() & ~has_links)
+        .then(pl.lit("no title, abstract or citation link"))
+        .otherwise(pl.lit("no word or link in common with the rest"))
     )
-    reason = reason.otherwise(pl.lit("no word or link in common with the rest"))
     way = pl.col("way").replace_strict(range(1, len(WAYS)), later, default=None)
     return pl.coalesce(pl.when(pl.col("way") == 0).then(clustered), way, NOT_PLACED + reason)
 
