@@ -1,6 +1,6 @@
-"""Run the paper's study on synthetic corpora of several sizes, and tabulate each rule's cost.
+"""Run the paper's study, or the fields, on synthetic corpora, and tabulate each rule's cost.
 
-python -m benchmarks.scale [PUBLICATIONS]...
+python -m benchmarks.scale [PUBLICATIONS]... [--fields]
 """
 
 import json
@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from resource import RUSAGE_SELF, getrusage
 from typing import Annotated
 
 import numpy as np
@@ -16,7 +17,11 @@ import polars as pl
 import psutil
 import typer
 
-from scifields import cluster
+from benchmarks.inputs import Source
+from scifields import cluster, matrices
+from scifields.clustering.optimisers import Runs
+from scifields.clustering.sweep import sweep
+from scifields.config import load
 from scifields.matrices import Matrix
 from scifields.relatedness.top_k import MANY_DOCUMENTS, top_k_product
 from scifields.study.plan import Plan
@@ -24,6 +29,7 @@ from scifields.workflow.layout import PIPELINE
 from scifields.workflow.resources import DEMO_MB, memory_request
 
 SIZES = [32_000, 320_000, 3_200_000]  # the funnel keeps 93%, so the last passes the paper's size
+RECORDS = "demo/synthetic-pubmed.xml.gz"
 MB_IN_MIB = 2**20 / 1e6
 
 
@@ -34,13 +40,26 @@ def compile_kernels() -> None:
     cluster(np.ones((4, 4)), 0.1, [1, 1, 1, 0])
 
 
-def run(size: int, results: Path, cores: int, memory: float) -> None:
-    """Keeps the wall time, and the most memory that all processes had at once."""
-    command = [
-        *(sys.executable, "-m", "scifields", "demo", "--out", str(results), "--cores", str(cores)),
-        *("--config", str(PIPELINE / "config/paper.yaml")),
-        *("--set", f"demo.publications={size}", "--set", f"memory={memory}"),
+def study_command(size: int, results: Path, memory: float) -> list[str]:
+    return [
+        *("snakemake", "study", "--quiet", "--snakefile", str(PIPELINE / "Snakefile")),
+        *("--directory", str(results), "--configfile", str(PIPELINE / "config/paper.yaml")),
+        *("--config", "results=.", f"demo={{publications: {size}}}", f"memory={memory}"),
     ]
+
+
+def fields_command(size: int, results: Path, memory: float) -> list[str]:
+    """On the records of the study of that size."""
+    study = results.with_name(f"scale-{size}")
+    if not (study / RECORDS).exists():
+        Source("synthetic", {"results": str(study), "demo": {"publications": size}}).make(RECORDS)
+    options = "--out", str(results), "--set", f"memory={memory}"
+    return ["scifields", "fields", str(study / RECORDS), *options]
+
+
+def run(arguments: list[str], results: Path, cores: int) -> None:
+    """Keeps the wall time, and the most memory that all processes had at once."""
+    command = [sys.executable, "-m", *arguments, "--cores", str(cores)]
     start, peak = time.perf_counter(), 0
     with psutil.Popen(command, stdout=subprocess.DEVNULL) as study:
         while study.poll() is None:
@@ -54,6 +73,18 @@ def run(size: int, results: Path, cores: int, memory: float) -> None:
     (results / "whole.json").write_text(json.dumps(whole))
 
 
+def sweep_fused(results: Path, cores: int) -> None:
+    """Cluster the fields' network as a study would, and keep the cost beside the rules'."""
+    resolutions = list(load(PIPELINE / "config/paper.yaml").study.resolutions)
+    network, start = (
+        matrices.load(results / "work/fields/networks/FUSED/FUSED"),
+        time.perf_counter(),
+    )
+    sweep(network, network.shape[0], Runs(list(map(float, resolutions)), threads=cores))
+    cost = {"s": time.perf_counter() - start, "max_rss": getrusage(RUSAGE_SELF).ru_maxrss / 2**10}
+    (results / "sweep.json").write_text(json.dumps(cost))
+
+
 def costs(size: int, results: Path) -> pl.DataFrame:
     """For each rule its jobs' total time, their highest peak, and their requests over peaks."""
     rows = [{"rule": "**the whole run**", **json.loads((results / "whole.json").read_text())}]
@@ -65,6 +96,10 @@ def costs(size: int, results: Path) -> pl.DataFrame:
             like = rule.removesuffix("_at_one_granularity")
             asked = memory_request(like, input_mb, job["threads"]) / MB_IN_MIB
             rows.append({"rule": rule, **job, "margin": asked / job["max_rss"]})
+    if (swept := results / "sweep.json").exists():
+        rows.append(
+            {"rule": "*after it: 11 resolutions of FUSED*", **json.loads(swept.read_text())}
+        )
     return (
         pl.DataFrame(rows, infer_schema_length=None)
         .group_by("rule", maintain_order=True)
@@ -72,9 +107,9 @@ def costs(size: int, results: Path) -> pl.DataFrame:
     )
 
 
-def print_table(folders: dict[int, Path]) -> None:
+def print_table(folders: dict[int, Path], fields: bool) -> None:
     plans = [Plan.load(folder / "work/plan.json") for folder in folders.values()]
-    sizes = [f"{plan.publications:,}" for plan in plans]
+    sizes = [f"{plan.corpus if fields else plan.publications:,}" for plan in plans]
     runs = [costs(*run).rows_by_key("rule", named=True, unique=True) for run in folders.items()]
     heads = [*(f"{size}: s" for size in sizes), "growth", *(f"{size}: MiB" for size in sizes)]
     print("| rule |", " | ".join(heads), "| growth | request / peak |")
@@ -93,16 +128,21 @@ def print_table(folders: dict[int, Path]) -> None:
 def main(
     sizes: Annotated[list[int] | None, typer.Argument()] = None,
     scratch: Annotated[Path, typer.Option(help="Keeps the runs.")] = Path("results/benchmarks"),
+    fields: bool = False,
     cores: int = 2,
     memory: float = 20,
 ) -> None:
     """A size that has been run to its end in `scratch` is not run again."""
-    folders = {size: scratch / f"scale-{size}" for size in sizes or SIZES}
+    name, command = ("fields", fields_command) if fields else ("scale", study_command)
+    folders = {size: scratch.resolve() / f"{name}-{size}" for size in sizes or SIZES}
     compile_kernels()
     for size, folder in folders.items():
         if not (folder / "whole.json").exists():
-            run(size, folder, cores, memory)
-    print_table(folders)
+            run(command(size, folder, memory), folder, cores)
+    for folder in folders.values():
+        if fields and not (folder / "sweep.json").exists():
+            sweep_fused(folder, cores)
+    print_table(folders, fields)
 
 
 if __name__ == "__main__":

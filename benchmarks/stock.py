@@ -25,7 +25,8 @@ from benchmarks import peers
 from benchmarks.peers import K
 from benchmarks.tagging import MODEL, counts_of
 from scifields import matrices
-from scifields.clustering.optimisers import as_igraph, by_size
+from scifields.clustering.labels import by_size
+from scifields.clustering.optimisers import as_igraph
 from scifields.config import Study
 from scifields.corpus.funnel import Criteria, Funnel, Needs
 from scifields.corpus.selection import in_seeded_order, number_citations

@@ -2,8 +2,9 @@ from scifields.workflow.job import running
 
 import numpy as np
 
+from scifields.fields.finding import find_fields
 from scifields.fields.hierarchy import Builder
-from scifields.fields.placing import find_fields, load_evidence
+from scifields.fields.placing import load_evidence
 
 with running(snakemake) as job:
     settings = job.params.settings

@@ -58,20 +58,20 @@ def test_the_tables_agree_with_each_other(study):
 
 def test_a_second_run_does_nothing_and_does_not_read_its_own_results(study):
     results, first = study
-    second = succeed("run", results.parent, "--out", results, "--cores", 1, *OFFLINE)
+    second = succeed("study", results.parent, "--out", results, "--cores", 1, *OFFLINE)
     assert (second.stdout, second.stderr.strip()) == (first.stdout, "")
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_cores_shards_or_the_order_of_records(study, tmp_path):
     text = gzip.decompress((study[0].parent / "records (1).xml.gz").read_bytes()).decode()
     records = re.findall("<PubmedArticle>.*", text)
     random.Random(0).shuffle(records)
     for part in range(3):
         (tmp_path / f"{part}.xml").write_text(pubmed(*records[part::3]))
-    succeed(
-        "study", tmp_path, "--out", tmp_path / "out", "--cores", 1, *OFFLINE, *settings(shards=2)
-    )
-    assert_same_results(study[0], tmp_path / "out")
+    succeed("run", study[0].parent, "--out", tmp_path / ".whole", *OFFLINE)
+    succeed("run", tmp_path, "--out", tmp_path / "out", "--cores", 1, *OFFLINE, *settings(shards=2))
+    assert_same_results(tmp_path / ".whole", tmp_path / "out")
 
 
 def test_corpus_stops_after_the_corpus_and_applies_files_by_name(tmp_path):

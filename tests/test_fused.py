@@ -81,6 +81,7 @@ def test_the_shortlist_is_exact_if_all_postings_fit_and_has_true_values_if_not(m
     assert 0.5 * whole[40:].sum() < short.sum() < whole[40:].sum()
 
 
+@pytest.mark.slow
 def test_other_headings_and_keywords_change_no_network(tmp_path):
     def networks(seed):
         same, other = np.random.default_rng(0), np.random.default_rng(seed)

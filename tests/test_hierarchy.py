@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from scifields.fields.cohesion import stability, ties_to_own_field
+from scifields.fields.finding import find_fields
 from scifields.fields.grouping import NONE, merge_small
 from scifields.fields.hierarchy import Builder
 from scifields.fields.levels import Level, levels_for
-from scifields.fields.placing import WAYS, find_fields, place
+from scifields.fields.placing import WAYS, place
 from scifields.matrices import Matrix
 
 AUTO = {"counts": None, "sizes": None}
@@ -24,7 +25,7 @@ def network(count, edges, directed=False):
 
 
 def planted(seed=0):
-    """Three groups of four cliques of ten, with weak edges within groups and weaker ones between."""
+    """Three groups of four cliques of ten, with weak edges in a group and weaker ones between."""
     nodes, random = np.arange(120), np.random.default_rng(seed)
     alike = [nodes[:, None] // size == nodes // size for size in (10, 40)]
     dense = np.triu(

@@ -42,6 +42,7 @@ def test_files_that_cannot_fit_are_refused_once_the_first_is_read(tmp_path):
     assert not (tmp_path / "out/corpus/publications.parquet").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("memory", "most_at_once"), [(0.35, 1), (8, 2)])
 def test_jobs_run_side_by_side_only_if_both_fit(tmp_path, memory, most_at_once):
     chosen = settings(demo__publications=400, study__measures="[DC, BC]", memory=memory)

@@ -114,6 +114,7 @@ def test_the_nearest_vectors_equal_scikit_learns_in_any_tiles(seed, count, k):
     assert np.array_equal(later, found[count // 2 :])
 
 
+@pytest.mark.slow
 def test_own_measures_are_ranked_with_the_rest_and_can_be_taken_out_again(tmp_path):
     def study(**more):
         chosen = settings(mesh_tree="none", study__measures="DC", **more)

@@ -110,8 +110,9 @@ def test_medline_and_web_of_science_are_matched_by_pmid(data, tmp_path):
     assert corpus.headings["id"].str.starts_with("WOS:").any()
 
 
+@pytest.mark.slow
 def test_a_scopus_export_is_studied_with_no_settings(data, tmp_path):
     run = succeed("study", data / "corpora/chatgpt", "--out", tmp_path)
     assert "The criterion is author keywords" in run.stdout
     assert (tmp_path / "study/clusters/Keywords.parquet").exists()
-    assert len(pl.read_csv(tmp_path / "study/ranking.csv")) == 10
+    assert len(pl.read_csv(tmp_path / "study/ranking.csv")) == 11

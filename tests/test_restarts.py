@@ -77,6 +77,7 @@ def test_killed_at_ten_seeded_moments_it_gives_the_same_results_and_redoes_nothi
     assert all(redone.count(rule) <= once.count(rule) for rule in redone)
 
 
+@pytest.mark.slow
 def test_ctrl_c_says_how_to_go_on_and_the_same_command_does(unbroken, tmp_path):
     with start("--out", tmp_path, *SMALL) as run:
         next(line for line in run.stderr if "Planning" in line)
@@ -87,6 +88,7 @@ def test_ctrl_c_says_how_to_go_on_and_the_same_command_does(unbroken, tmp_path):
     assert_same_results(unbroken, tmp_path)
 
 
+@pytest.mark.slow
 def test_a_failed_write_leaves_no_partial_or_stale_result(unbroken, copy):
     def small_files():  # writing fails as on a full disk, in the middle of a file
         resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
@@ -95,7 +97,7 @@ def test_a_failed_write_leaves_no_partial_or_stale_result(unbroken, copy):
         assert "File too large" in run.stderr.read().splitlines()[-1]
     left = [
         file
-        for folder in ("demo", "corpus", "study", "figures")
+        for folder in ("demo", "corpus", "study", "figures", "fields")
         for file in (copy / folder).rglob("*.*")
     ]
     assert left == []
@@ -110,7 +112,7 @@ def test_a_new_corpus_withdraws_the_study_of_the_old_one_but_no_file_of_the_user
         file.write_text("mine")
     (tmp_path / "new.xml").write_text(pubmed(article(1)))
     succeed("corpus", tmp_path / "new.xml", "--out", copy)
-    assert {*copy.glob("study/**/*.*"), *copy.glob("figures/*")} == set(mine[1:])
+    assert {*copy.glob("study/**/*.*"), *copy.glob("fi*/*"), *copy.glob("*.html")} == set(mine[1:])
     assert [file.read_text() for file in mine] == ["mine"] * 3
     record = json.loads((copy / "run.json").read_text())
     digest = hashlib.sha256((tmp_path / "new.xml").read_bytes()).hexdigest()
@@ -170,7 +172,7 @@ def test_another_version_of_a_library_reruns_only_what_uses_it(copy, tmp_path, m
     (tmp_path / "matplotlib-99.dist-info/METADATA").write_text("Name: matplotlib\nVersion: 99\n")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     succeed("demo", "--out", copy, *SMALL)
-    assert finished_jobs(copy) == ["draw_figures", "record_run", "all"]
+    assert finished_jobs(copy) == ["draw_figures", "write_report", "record_run", "all"]
     assert json.loads((copy / "run.json").read_text())["versions"]["matplotlib"] == "99"
 
 
@@ -222,6 +224,7 @@ def test_many_jobs_can_fill_an_empty_kernel_cache_and_none_needs_one(tmp_path):
     assert compiled == {file: file.stat().st_mtime_ns for file in tmp_path.rglob("*.nbc")}
 
 
+@pytest.mark.slow
 def test_without_snakemakes_records_the_plan_is_made_anew_too(copy):
     shutil.rmtree(copy / ".snakemake")
     larger = [*SMALL, "--set", "demo.publications=500"]

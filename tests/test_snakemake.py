@@ -15,6 +15,7 @@ AFTER_THE_SCORES = {
     "compare_solutions",
     "draw_figures",
     "summarise",
+    "write_report",
     "record_run",
 }
 

@@ -5,15 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy import sparse
 
+from scifields.clustering.labels import Labels, Weights, by_size
 from scifields.errors import UserError, suggestion
 from scifields.extras import reference_library
 from scifields.matrices import Matrix, checked, for_each_entry, rows_of
-
-Labels = NDArray[np.int32]
-Weights = NDArray[np.float64]
 
 
 class Runs(NamedTuple):
@@ -55,18 +53,6 @@ def quality(network: Matrix, labels: Labels, resolution: float, node_weights: We
     is_within = for_each_entry(network, labels) == labels[network.indices]
     ordered_pairs = np.square(np.bincount(labels, node_weights)).sum() - node_weights @ node_weights
     return float(network.data[is_within].sum(dtype=np.float64) - resolution * ordered_pairs) / 2
-
-
-def by_size(labels: ArrayLike) -> Labels:
-    """Number clusters from the largest; among equals, by their first node."""
-    clusters = np.asarray(labels, np.intp)
-    sizes = np.bincount(clusters)
-    first = np.full(len(sizes), len(clusters))
-    np.minimum.at(first, clusters, np.arange(len(clusters)))
-    used = np.flatnonzero(sizes)
-    numbers = np.empty(len(sizes), np.int32)
-    numbers[used[np.lexsort([first[used], -sizes[used]])]] = np.arange(len(used))
-    return numbers[clusters]
 
 
 def _checked_network(given: ArrayLike | sparse.sparray) -> Matrix:

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from scifields import matrices
-from scifields.clustering.optimisers import OPTIMISERS, Labels, Runs, by_size
+from scifields.clustering.labels import Labels, by_size
+from scifields.clustering.optimisers import OPTIMISERS, Runs
 from scifields.matrices import Matrix
 
 

@@ -47,12 +47,19 @@ def find_candidates(texts: pl.DataFrame, threads: int = 1) -> Candidates:
     terms = _usual_spellings(blocks).with_row_index("column")
     keys = terms.select("key", "column")
     found = pl.concat(threaded_map(lambda block: _occurrences(block, keys), blocks, threads))
-    written = found["column"].filter(found["place"] != "journal")
-    occurrences = pl.Series(np.bincount(written, minlength=len(terms)))
-    is_term = terms["alone"] >= FEWEST_ALONE * occurrences
-    table = terms.select("text", is_keyword=terms["as_keyword"] > 1 + KEYWORD_SHARE * occurrences)
-    rows, columns, weights = found.group_by("publication", "column").agg(pl.max("weight"))
-    matrix = from_entries(rows, columns, weights, (len(texts), len(terms)))
+    is_journal, columns = (found["place"] == "journal").to_numpy(), found["column"].to_numpy()
+    in_journals, occurrences = (
+        np.bincount(columns[rows], minlength=len(terms)) for rows in (is_journal, ~is_journal)
+    )
+    # A journal's name backs up a term that authors use, and cannot outweigh them.
+    backing = np.minimum(occurrences / in_journals.clip(1), 1)[columns]
+    found = found.with_columns(pl.col("weight") * np.where(is_journal, backing, 1))
+    is_term = terms["alone"] >= pl.Series(FEWEST_ALONE * occurrences)
+    table = terms.select(
+        "text", is_keyword=terms["as_keyword"] > pl.Series(1 + KEYWORD_SHARE * occurrences)
+    )
+    rows, places, weights = found.group_by("publication", "column").agg(pl.max("weight"))
+    matrix = from_entries(rows, places, weights, (len(texts), len(terms)))
     return Candidates(table.filter(is_term), matrix[:, is_term.arg_true().to_numpy()])
 
 

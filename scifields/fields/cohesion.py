@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from scifields.clustering.optimisers import Labels
+from scifields.clustering.labels import Labels
 from scifields.fields.grouping import NONE, membership
 from scifields.fields.placing import WAYS
 from scifields.matrices import Matrix, for_each_entry, row_sums, with_values

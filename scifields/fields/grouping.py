@@ -5,7 +5,7 @@ import heapq
 import numpy as np
 from numpy.typing import NDArray
 
-from scifields.clustering.optimisers import Labels, Weights
+from scifields.clustering.labels import Labels, Weights
 from scifields.matrices import Matrix, from_entries
 
 NONE = -1  # the label of a node that is in no group

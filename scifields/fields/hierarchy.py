@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scifields.clustering.optimisers import OPTIMISERS, Labels, Runs, Weights, by_size
+from scifields.clustering.labels import Labels, Weights, by_size
+from scifields.clustering.optimisers import OPTIMISERS, Runs
 from scifields.fields.grouping import NONE, merge_small, network_of_groups, through
 from scifields.fields.levels import Level
 from scifields.matrices import Matrix, for_each_entry, from_entries, largest_in_rows, with_values

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from scifields.clustering.optimisers import Labels
+from scifields.clustering.labels import Labels
 from scifields.fields.cohesion import overlaps
 from scifields.fields.stored import numbered
 

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
-from scifields.clustering.optimisers import Labels
+from scifields.clustering.labels import Labels
 from scifields.fields.candidates import Candidates, stems
 from scifields.fields.grouping import NONE, membership
 from scifields.fields.merit import merit_of

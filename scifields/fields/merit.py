@@ -19,11 +19,11 @@ EMPTY = """abstract account aim analysis application approach area article aspec
     action call capacity challenge clue conference editor guide lesson letter meeting annual news
     note comment commentary correspondence correction reflection response statement story tale
     characterization disease disorder intervention management model participant patient process
-    site subject system treatment trial journal science international"""
+    site subject system treatment trial science international"""
 # A term with any of these comes from a publisher, describes the item, or is no English phrase.
 NOTICES = r"""elsevier springer wiley ltd inc b\.v copyright ©|rights?\sreserved all\srights
     taylor\s(&|and)\sfrancis editorials? erratum corrigendum repl(y|ies) et\sal vol pp isbn doi
-    https? www book\sreviews? case\sstud(y|ies) special\sissue
+    journals? https? www book\sreviews? case\sstud(y|ies) special\sissue
     cet cette les des dans der und los las del"""
 KIND_OF_STUDY = r"(?:\b(?:stud(?:y|ies)|trials?|reviews?|reports?)|meta-analys[ie]s)$"
 PHRASE, KEYWORD, STUDY = 1.25, 1.5, 0.4

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from scifields.clustering.optimisers import Labels
+from scifields.clustering.labels import Labels
 from scifields.corpus.ids import works_named
 from scifields.errors import UserError
 from scifields.fields.grouping import NONE

@@ -56,7 +56,7 @@ COSTS = {
     "find_own_neighbours": Cost(400, 3, seconds_per_mb=0.1, seconds_per_square_mb=0.005),
     "count_words": Cost(390, 0.6, 20, 400, seconds_per_mb=0.7),
     "fuse_vectors": Cost(180, 3, seconds_per_mb=0.2),
-    "find_fused_neighbours": Cost(250, 3.2, 0.1, seconds_per_mb=1),
+    "find_fused_neighbours": Cost(250, 2.4, 0.1, seconds_per_mb=1),
     "obtain_mesh_tree": Cost(280, seconds_per_mb=0.5),
     "weigh_descriptors": Cost(160, 8.8, 18, 90, seconds_per_mb=0.5),
     "weigh_keywords": Cost(200, 4, seconds_per_mb=0.2),
