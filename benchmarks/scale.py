@@ -16,12 +16,12 @@ import numpy as np
 import polars as pl
 import psutil
 import typer
+import yaml
 
 from benchmarks.inputs import Source
 from scifields import cluster, matrices
 from scifields.clustering.optimisers import Runs
 from scifields.clustering.sweep import sweep
-from scifields.config import load
 from scifields.matrices import Matrix
 from scifields.relatedness.top_k import MANY_DOCUMENTS, top_k_product
 from scifields.study.plan import Plan
@@ -75,7 +75,7 @@ def run(arguments: list[str], results: Path, cores: int) -> None:
 
 def sweep_fused(results: Path, cores: int) -> None:
     """Cluster the fields' network as a study would, and keep the cost beside the rules'."""
-    resolutions = list(load(PIPELINE / "config/paper.yaml").study.resolutions)
+    resolutions = yaml.safe_load((PIPELINE / "config/paper.yaml").read_text())["study"]["resolutions"]
     network, start = (
         matrices.load(results / "work/fields/networks/FUSED/FUSED"),
         time.perf_counter(),

@@ -1,4 +1,4 @@
-"""Cluster publications by citations and text, and find the most accurate relatedness measure."""
+"""Find the research fields in publications, and the measure that clusters them best."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
