@@ -1,0 +1,1 @@
+"""Field-normalised citation impact, with intervals (Sağlam and Friggens 2018)."""
