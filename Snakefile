@@ -21,6 +21,8 @@ include: "rules/criterion.smk"
 include: "rules/clusters.smk"
 include: "rules/study.smk"
 include: "rules/fields.smk"
+include: "rules/impact.smk"
+include: "rules/simulation.smk"
 include: "rules/report.smk"
 include: "rules/run.smk"
 

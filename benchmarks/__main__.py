@@ -27,6 +27,7 @@ def main(
         accuracy,
         fields,
         hubs,
+        impact,
         leiden,
         reading,
         realism,
@@ -53,6 +54,8 @@ def main(
         "study-large": study.synthetic_study,
         "fields": fields.beside_tagging,
         "updates": fields.updates,
+        "intervals": impact.beside_scipy,
+        "impact-large": impact.large_cases,
         "realism": realism.table,
         "accuracy": accuracy.tables,
     }

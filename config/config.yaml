@@ -4,7 +4,7 @@
 # Files of records, or folders of them. With none, a synthetic corpus is generated.
 inputs: []
 results: results
-# Decides ties between neighbours, and Leiden's random choices.
+# Decides ties between neighbours, Leiden's random choices, and all resampling.
 seed: 0
 # How finely to split: the most jobs for reading, tagging, each neighbour search, and each
 # measure's resolutions. Results do not depend on it. On one machine 1 is fastest; the SLURM
@@ -66,6 +66,47 @@ fields:
   previous: null
   # A table with the columns field, and label or merge_into: your renames and merges.
   edits: null
+
+impact:
+  # What to give indicators for: country, institution, or columns of your table. null takes the
+  # first two where there are addresses, and your columns that are named like units (or else all).
+  units: null
+  # The names of the units to report; null is all. The reference population stays the same.
+  only: null
+  # A table with the columns alias and unit, to count one name as another.
+  aliases: null
+  # fractional (by a unit's share of the addresses, or of the names in a cell) or full.
+  counting: fractional
+  # A unit with fewer publications in a period gets no interval, and no rank.
+  minimum: 20
+  # What publications are compared within: a level of the fields, categories (the source's), or a
+  # column of yours. auto is your column field, or else the finest level that is large enough.
+  field: auto
+  # The impact/baselines.csv of a larger corpus. With null, scores are relative to this corpus.
+  baselines: null
+  # The first and last year to score; null admits all that have had a full year of citations.
+  years: null
+  # Periods besides single years and all: a length, such as 4, or a list, such as [[2010, 2014]].
+  blocks: null
+  types: [article, review, conference paper]
+  # source for the database's counts, or corpus to count the citations in the input.
+  citations: source
+  # With corpus: count citations up to so many years after that of publication.
+  window: null
+  # The year in which the citations were counted, if the input does not say.
+  exported: null
+  # The top shares, in percent. 10 is always among them.
+  tops: [10]
+  # jackknife and subsample give stability intervals; bootstrap and full-bootstrap give confidence
+  # intervals, by which alone units are ranked.
+  methods: [jackknife, bootstrap]
+  replicates: 1000
+  # What the jackknife and subsampling leave out: a share, or one for a single publication.
+  share: 0.1
+
+simulation:
+  # Only samples of 500 and 1,000, and a rougher truth.
+  quick: false
 
 relatedness:
   # The neighbours that each publication keeps, in all measures but DC, EDC and FUSED.

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from datetime import date
 from functools import partial
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from scifields.study.plan import Plan, shard_names, shard_of
 from scifields.workflow import custody, layout, memory, resources as costs
 from scifields.workflow.fingerprint import fingerprint, version, versions_in_use
 from scifields.workflow.inputs import find_inputs, previous_fields, stamps
-from scifields.workflow.layout import FIGURES, largest_in_mb, size_in_mb
+from scifields.workflow.layout import FIGURES, IMPACT_FIGURES, largest_in_mb, size_in_mb
 from scifields.workflow.progress import closing_words
 from scifields.workflow.record import withdraw_clusters
 from scifields.workflow.resources import DEMO_MB, FEW_PUBLICATIONS, MANY_THREADS
@@ -56,7 +57,11 @@ SHARDS = shard_names(SETTINGS.shards)
 (WHOLE,) = shard_names(1)
 READING_SHARDS = shard_names(min(SETTINGS.shards, len(FILES)))
 SELECTION_KEYS = {"years", "types", "funnel", "later_citers", "outside_works"}
-REPORTED_SETTINGS = {"seed", "clustering", "relatedness", "text"}
+REPORTED_SETTINGS = {"seed", "clustering"}
+CONDITIONS = SETTINGS.impact.model_dump(include={"types", "years", "citations", "window", "exported"})
+CONDITIONS["this_year"] = date.today().year
+INTERVAL_KEYS = {"tops", "methods", "replicates", "share", "minimum", "blocks", "counting"}
+IMPACT_TABLES = {name: SETTINGS.files().get(f"impact.{name}") for name in ("aliases", "baselines")}
 CRITERIA = SETTINGS.study.model_dump(include=SELECTION_KEYS)
 
 # Only a run on a cluster has a limit on its jobs. Snakemake's own --resources outranks the setting.
@@ -232,3 +237,12 @@ def networks_for_fields(wildcards):
     """FUSED places the publications that another measure leaves out."""
     measures = {settings_of_fields(wildcards)["measure"], FUSED.name}
     return [WORK / f"fields/networks/{measure}" for measure in sorted(measures)]
+
+
+def impact_table(name):
+    return [WORK / f"impact/{name}.parquet"] if IMPACT_TABLES[name] else []
+
+
+def fields_for_impact(wildcards):
+    named = rules.name_fields.output
+    return [named.hierarchy, named.fields] if the_plan().impact_needs_fields else []

@@ -1,25 +1,20 @@
 # Which parts a run makes, which files those are, and the care of the results folder.
 
-PARTS = ["study", "fields"]
+PARTS = ["study", "fields", "impact"]
+TARGETS = {"corpus": [], "simulate": [], "all_but_study": PARTS[1:], **{part: [part] for part in PARTS}}
 # A run without a report leaves an earlier one, unless it changes what that shows.
 REPORTED_RULES = {"account_for_input", "plan", "fit_curves"}
 
 
-def parts_named():
-    """The parts that were asked for by name, and so must be made."""
-    named = set(workflow.dag_settings.targets)
-    if "fields" in parts_asked() and SETTINGS.fields.measure == BEST:
-        named.add("study")
-    return named.intersection(PARTS)
+def with_needs(parts, impact_needs_fields):
+    needed = {*parts, *["fields"] * ("impact" in parts and impact_needs_fields)}
+    needed.update(["study"] * ("fields" in needed and SETTINGS.fields.measure == BEST))
+    return [part for part in PARTS if part in needed]
 
 
 def parts_asked():
-    targets = set(workflow.dag_settings.targets)
-    if not targets or not targets <= {"corpus", *PARTS}:
-        return PARTS
-    if "fields" in targets and SETTINGS.fields.measure == BEST:
-        targets.add("study")
-    return [part for part in PARTS if part in targets]
+    targets = workflow.dag_settings.targets or ["all"]
+    return [part for part in PARTS if any(part in TARGETS.get(name, PARTS) for name in targets)]
 
 
 def parts_left_out(wildcards):
@@ -27,7 +22,8 @@ def parts_left_out(wildcards):
 
 
 def parts_made(wildcards=None):
-    return [part for part in parts_asked() if part not in the_plan().left_out]
+    possible = [part for part in parts_asked() if part not in the_plan().left_out]
+    return with_needs(possible, possible and the_plan().impact_needs_fields)
 
 
 def if_made(part, files):
@@ -49,19 +45,26 @@ def files_of(part):
     makers = {
         "study": [rules.fit_curves, rules.compare_solutions, rules.draw_figures, rules.summarise],
         "fields": [rules.name_fields, rules.describe_fields],
+        "impact": [rules.score_publications, rules.estimate_indicators, rules.draw_impact],
     }
     selection = [RESULTS / f"study/{name}.csv" for name in ("funnel", "excluded")]
     return selection * (part == "study") + [file for one in makers[part] for file in one.output]
 
 
+def is_reported(parts):
+    return "fields" in parts or "impact" in parts
+
+
 def result_files(wildcards):
     if not parts_asked():
         return []
-    if refused := sorted(parts_named().intersection(the_plan().left_out)):
+    # A part that is asked for by name, or that another needs, cannot be left out.
+    required = {*workflow.dag_settings.targets, *parts_made()}
+    if refused := sorted(required.intersection(the_plan().left_out)):
         return [WORK / f"refused/{refused[0]}"]
     files = [file for part in parts_made() for file in files_of(part)]
     files += published_clusters(wildcards) if "study" in parts_made() else []
-    return files + [RESULTS / layout.REPORT] * ("fields" in parts_made())
+    return files + [RESULTS / layout.REPORT] * is_reported(parts_made())
 
 
 def limit_memory():
@@ -87,14 +90,16 @@ def take_custody():
     names = {job.name for job in jobs}
     # While the plan is pending, it is not known whether the selection has to be made again.
     sure = [job for job in jobs if job.name != "filter_publications" or "plan" not in names]
-    replaced = [*(file for job in sure for file in job.output), RESULTS / layout.RECORD]
+    replaced = [file for job in sure for file in job.output]
+    replaced += [RESULTS / layout.RECORD] * (set(workflow.dag_settings.targets) != {"simulate"})
     outdated = replaced + [RESULTS / layout.REPORT] * bool(names & REPORTED_RULES)
     if "build_corpus" in names:
         outdated += [file for part in PARTS for file in files_of(part)]
     wanted = [*replaced, *corpus_files(), *(rules.generate_demo.output if IS_DEMO else [])]
-    wanted += [file for part in parts_asked() for file in files_of(part)]
-    wanted += [RESULTS / layout.REPORT] * ("fields" in parts_asked())
-    if "study" in parts_asked():
+    parts = with_needs(parts_asked(), impact_needs_fields=True)  # which the plan may yet decide
+    wanted += [file for part in parts for file in files_of(part)]
+    wanted += [RESULTS / layout.REPORT] * is_reported(parts)
+    if "study" in parts:
         measures = [*SETTINGS.study.all_measures, *CRITERION_NAMES]
         wanted += expand(rules.publish_clusters.output.clusters, measure=measures)
     custody.begin_run(RESULTS, results_among(wanted), results_among(outdated))

@@ -65,3 +65,9 @@ rule study:
 
 
 use rule study as fields
+
+
+use rule study as impact
+
+
+use rule study as all_but_study

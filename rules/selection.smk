@@ -2,11 +2,12 @@
 
 
 checkpoint plan:
-    """Decide the measures, criterion, resolutions and jobs. No other rule decides anything."""
+    """Decide the parts, measures, criterion, resolutions and jobs. No other rule decides anything."""
     input:
         publications=rules.build_corpus.output.publications,
         citations=rules.build_corpus.output.citations,
         headings=rules.build_corpus.output.headings,
+        attributes=rules.build_corpus.output.attributes,
     output:
         plan=PLAN,
     log:
@@ -21,6 +22,8 @@ checkpoint plan:
         measures=SETTINGS.study.all_measures,
         study=SETTINGS.study.model_dump(exclude={*SELECTION_KEYS, "measures", "own_measures"}),
         shards=SETTINGS.shards,
+        conditions=CONDITIONS,
+        impact={"field": SETTINGS.impact.field, "has_baselines": bool(SETTINGS.impact.baselines)},
         code=fingerprint("plan"),
     message:
         "Planning the work"
@@ -32,7 +35,9 @@ rule filter_publications:
     """Run the funnel, and number the publications that pass it."""
     input:
         after_the_plan,
-        **rules.plan.input,
+        publications=rules.build_corpus.output.publications,
+        citations=rules.build_corpus.output.citations,
+        headings=rules.build_corpus.output.headings,
     output:
         publications=SELECTED,
         citations=directory(SELECTED_CITATIONS),

@@ -11,7 +11,7 @@ import typer
 from scifields.errors import UserError
 
 app = typer.Typer(
-    help="Find the research fields in publications, and the measure that clusters them best.",
+    help="Find research fields, the measure that clusters them best, and citation impact.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -40,6 +40,7 @@ Profile = Annotated[
 ]
 
 
+@app.command("impact", help="Give the citation impact of countries, institutions or other units.")
 @app.command("fields", help="Find and label the research fields, and write a report.")
 @app.command("study", help="Rank the relatedness measures by the accuracy of their clusters.")
 @app.command("corpus", help="Only read the input into tables of publications and citations.")
@@ -56,16 +57,17 @@ def run(
     _execute(context.info_name or "run", inputs, out, cores, config, assignments, profile)
 
 
-@app.command()
-def demo(
+@app.command("simulate", help="Run the two simulations of Sağlam and Friggens (2018).")
+@app.command("demo", help="Run on a synthetic corpus, with no network.")
+def without_input(
+    context: typer.Context,
     out: Out = None,
     cores: Cores = None,
     config: ConfigFile = None,
     assignments: Assignments = None,
     profile: Profile = None,
 ) -> None:
-    """Run on a synthetic corpus, with no network."""
-    _execute("demo", None, out, cores, config, assignments, profile)
+    _execute(context.info_name or "demo", None, out, cores, config, assignments, profile)
 
 
 @app.command()
@@ -101,11 +103,12 @@ def _execute(
     # Imported here, so that --help is instant.
     from scifields import config
     from scifields.workflow.launch import launch_with_fallback
-    from scifields.workflow.progress import closing_words, showing_progress
+    from scifields.workflow.progress import closing_words, showing_progress, simulated
 
     settings = config.load(file, assignments or ())
-    names = [] if command == "demo" else list(map(str, inputs or settings.inputs))
-    if command != "demo" and not names:
+    takes_input = command not in ("demo", "simulate")
+    names = list(map(str, inputs or settings.inputs)) if takes_input else []
+    if takes_input and not names:
         raise UserError("No input was given. Name a file or a folder, or try `scifields demo`.")
     settings = settings.model_copy(
         update={"inputs": names, "results": str(out or settings.results)}
@@ -116,7 +119,7 @@ def _execute(
             results = launch_with_fallback(settings, target, cores, profile, on_step)
     except KeyboardInterrupt:
         raise UserError("Interrupted. The same command carries on from there.") from None
-    print(closing_words(results))
+    print(simulated(results) if command == "simulate" else closing_words(results))
 
 
 def main() -> None:

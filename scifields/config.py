@@ -1,5 +1,7 @@
 """The settings: their one definition, with defaults and checks."""
 
+import re
+from datetime import date
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -42,9 +44,33 @@ def _lower(value: object) -> object:
     return value.lower() if isinstance(value, str) else value
 
 
+def _as_period(years: object) -> object:
+    match _listed(years.replace("–", "-").split("-") if isinstance(years, str) else years):
+        case [year]:
+            return year, year
+        case [first, last] if str(first) <= str(last):
+            return first, last
+    raise ValueError("Give the first and the last year, as in [2013, 2017].")
+
+
+def _as_column(name: object) -> object:
+    """As the readers of tables name it. A bare number is a level of the fields."""
+    spelt = re.sub(r"\W+", "_", str(name).lower()).strip("_")
+    return f"level_{spelt}" if isinstance(name, int) else spelt if isinstance(name, str) else name
+
+
+def _year_of(value: object) -> object:
+    return str(value)[:4] if isinstance(value, str | date) else value
+
+
 Listed, Lower = BeforeValidator(_listed), BeforeValidator(_lower)
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Year = Annotated[int, Field(ge=1500, le=2200)]
+Period = Annotated[tuple[Year, Year], BeforeValidator(_as_period)]
+Column = Annotated[str, BeforeValidator(_as_column)]
+Types = Annotated[list[Annotated[DocumentType, Lower]], Listed, Field(min_length=1)]
+CITABLE: list[DocumentType] = ["article", "review", "conference paper"]
+Method = Literal["jackknife", "bootstrap", "subsample", "full-bootstrap"]
 Numbers = Annotated[list[Annotated[int, Field(ge=1)]], Listed, Field(min_length=1, max_length=8)]
 BEST = "best"
 
@@ -59,12 +85,8 @@ class Corpus(Section):
 
 
 class Study(Section):
-    years: tuple[Year, Year] | None = None
-    types: Annotated[list[Annotated[DocumentType, Lower]], Listed, Field(min_length=1)] | None = [
-        "article",
-        "review",
-        "conference paper",
-    ]
+    years: Period | None = None
+    types: Types | None = CITABLE
     funnel: Annotated[Literal["standard", "paper"], Lower] = "standard"
     later_citers: bool = True
     outside_works: Annotated[Literal["all", "with_id"], Lower] = "all"
@@ -74,18 +96,6 @@ class Study(Section):
     criterion: Annotated[Literal["auto", "mesh", "keywords"], Lower] = "auto"
     max_granularity: Annotated[Positive, Field(le=1)] = 0.05
     repeats: Annotated[int, Field(ge=0, le=100)] | Literal["auto"] = "auto"
-
-    @field_validator("years", mode="before")
-    @classmethod
-    def _as_period(cls, years: object) -> object:
-        match _listed(years.replace("–", "-").split("-") if isinstance(years, str) else years):
-            case None:
-                return None
-            case [year]:
-                return year, year
-            case [first, last] if str(first) <= str(last):
-                return first, last
-        raise ValueError("Give the first and the last year, as in [2013, 2017].")
 
     @property
     def all_measures(self) -> list[str]:
@@ -131,6 +141,48 @@ class Fields(Section):
         return self
 
 
+class Impact(Section):
+    units: Annotated[list[Column], Listed, Field(min_length=1)] | None = None
+    only: Annotated[list[str], Listed, Field(min_length=1)] | None = None
+    aliases: str | None = None
+    counting: Annotated[Literal["fractional", "full"], Lower] = "fractional"
+    minimum: Annotated[int, Field(ge=2)] = 20
+    field: Column = "auto"
+    baselines: str | None = None
+    years: Period | None = None
+    blocks: Annotated[int, Field(ge=2)] | list[Period] | None = None
+    types: Types | None = CITABLE
+    citations: Annotated[Literal["source", "corpus"], Lower] = "source"
+    window: Annotated[int, Field(ge=1)] | None = None
+    exported: Annotated[Year, BeforeValidator(_year_of)] | None = None
+    tops: Annotated[list[Annotated[float, Field(ge=0.01, le=50)]], Listed] = [10]
+    methods: Annotated[list[Annotated[Method, Lower]], Listed, Field(min_length=1)] = ["jackknife", "bootstrap"]
+    replicates: Annotated[int, Field(ge=40, le=10**6)] = 1000
+    share: Annotated[float, Field(gt=0, le=0.5)] | Literal["one"] = 0.1
+
+    @field_validator("tops")
+    @classmethod
+    def _led_by_ten(cls, tops: list[float]) -> list[float]:
+        return list(dict.fromkeys([10, *tops]))
+
+    @field_validator("units", "methods")
+    @classmethod
+    def _distinct(cls, names: list[str] | None) -> list[str] | None:
+        return names and list(dict.fromkeys(names))
+
+    @model_validator(mode="after")
+    def _consistent(self) -> "Impact":
+        if self.window and self.citations == "source":
+            raise ValueError("A source's count has no window. Set impact.citations to corpus too.")
+        if self.baselines and "full-bootstrap" in self.methods:
+            raise ValueError("The full bootstrap needs the whole population, not its baselines.")
+        return self
+
+
+class Simulation(Section):
+    quick: bool = False
+
+
 class Relatedness(Section):
     neighbours: Annotated[int, Field(ge=1, le=500)] = 20
 
@@ -170,6 +222,8 @@ class Config(Section):
     corpus: Corpus = Corpus()
     study: Study = Study()
     fields: Fields = Fields()
+    impact: Impact = Impact()
+    simulation: Simulation = Simulation()
     relatedness: Relatedness = Relatedness()
     text: Text = Text()
     clustering: Clustering = Clustering()
@@ -196,6 +250,8 @@ class Config(Section):
             "mesh_tree": tree,
             "corpus.exclude": self.corpus.exclude,
             "fields.edits": self.fields.edits,
+            "impact.aliases": self.impact.aliases,
+            "impact.baselines": self.impact.baselines,
         }
         names |= {
             f"study.own_measures.{name}": file for name, file in self.study.own_measures.items()

@@ -69,7 +69,8 @@ def _cache_folder(chosen: str, subpackage: Path) -> Path:
     one such folder write the same things, so no order of their writes can mix them up. Numba
     sees a change to a kernel's own file only, so the files of its steps count as its version.
     """
-    sources = b"".join(map(Path.read_bytes, [Path(__file__), *sorted(subpackage.glob("*.py"))]))
+    shared = Path(__file__), Path(__file__).with_name("chance.py")
+    sources = b"".join(map(Path.read_bytes, [*shared, *sorted(subpackage.glob("*.py"))]))
     machine = f"{numba.__version__} {get_host_cpu_features()}".encode()
     target = sha256(machine + sources).hexdigest()[:12]
     folder = Path(chosen or user_cache_path("scifields"), f"kernels-{target}")

@@ -8,10 +8,10 @@ from typing import IO, Any
 import polars as pl
 
 
-def write_csv(table: pl.DataFrame, path: Path | IO[bytes], **options: Any) -> None:  # noqa: ANN401
+def write_csv(table: pl.DataFrame | pl.LazyFrame, path: Path | IO[bytes], **options: Any) -> None:  # noqa: ANN401
     """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
     guarded = table.with_columns(pl.col(pl.String).str.replace(r"^[=+\-@\t\r]", "'$0"))
-    guarded.write_csv(path, **options)
+    guarded.lazy().sink_csv(path, **options)
 
 
 def bullets(notes: Iterable[str]) -> str:

@@ -1,9 +1,16 @@
 from scifields.workflow.job import running
 
+import polars as pl
+
+from scifields.impact.eligibility import Conditions
+from scifields.impact.planning import with_impact
 from scifields.corpus.funnel import Criteria, Funnel
 from scifields.study.planning import plan_all
 
 with running(snakemake) as job:
-    funnel = Funnel.of(**vars(job.input), criteria=Criteria(**job.params.criteria))
+    tables = job.input.publications, job.input.citations, job.input.headings
+    funnel = Funnel.of(*tables, Criteria(**job.params.criteria))
     plan = plan_all(funnel, job.params.measures, **job.params.study, shards=job.params.shards)
-    plan.save(job.output.plan)
+    attributes = pl.scan_parquet(job.input.attributes, glob=False)
+    conditions = Conditions(**job.params.conditions)
+    with_impact(plan, funnel, attributes, conditions, **job.params.impact).save(job.output.plan)

@@ -171,7 +171,7 @@ def test_the_fields_and_the_report_outlive_a_study_that_fails(tmp_path, server, 
     run = command("run", records, *settings(mesh_server=server.url, mesh_year=1999), cwd=tmp_path)
     assert run.returncode == 1
     assert "status 404" in run.stderr.splitlines()[-1]
-    assert "The fields and the report are ready" in run.stderr.splitlines()[-1]
+    assert "All other results are ready" in run.stderr.splitlines()[-1]
     assert table(tmp_path / "results", "fields").equals(table(tmp_path / "demo", "fields"))
     assert (tmp_path / "results/report.html").exists()
 

@@ -8,7 +8,8 @@ from pytest import approx
 from scipy.sparse.csgraph import connected_components
 
 from scifields import UserError, cluster
-from scifields.clustering.chance import gumbel_noise, seeded, visiting_order
+from scifields.chance import seeded
+from scifields.clustering.chance import gumbel_noise, visiting_order
 from scifields.clustering.networks import Network
 from scifields.clustering.optimisers import OPTIMISERS, Runs, quality
 from scifields.clustering.preparing import prepare

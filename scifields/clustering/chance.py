@@ -1,27 +1,13 @@
-"""The random draws of the Leiden kernels. No library's version can change their stream."""
+"""The random orders and noise of the Leiden kernels."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scifields.kernels import Integer, kernel, step
-
-RandomState = NDArray[np.uint64]
+from scifields.chance import RandomState, below
+from scifields.kernels import kernel
 
 RUN = 16
 QUANTILES = 2**12
-
-
-def seeded(seed: int) -> RandomState:
-    return np.random.SeedSequence(seed).generate_state(1, np.uint64).astype(np.uint64)
-
-
-@step
-def below(limit: int, state: RandomState) -> Integer:
-    """A draw from 0 to `limit` - 1, by SplitMix64."""
-    state[0] += np.uint64(0x9E3779B97F4A7C15)
-    mixed = (state[0] ^ (state[0] >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return np.int64((mixed >> np.uint64(32)) * np.uint64(limit) >> np.uint64(32))
 
 
 @kernel

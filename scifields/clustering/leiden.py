@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scifields.clustering.aggregating import aggregate, of_parts
-from scifields.clustering.chance import RandomState, gumbel_noise, seeded
+from scifields.chance import RandomState, seeded
+from scifields.clustering.chance import gumbel_noise
 from scifields.clustering.moving import move_nodes
 from scifields.clustering.networks import Labels, Network
 from scifields.clustering.preparing import Prepared, prepare

@@ -6,7 +6,8 @@ e - γ·w·W. The `tally` holds e for each cluster, and is all zeros between nod
 
 import numpy as np
 
-from scifields.clustering.chance import RandomState, visiting_order
+from scifields.chance import RandomState
+from scifields.clustering.chance import visiting_order
 from scifields.clustering.networks import Labels, Network, Weights, fetch_edges, renumber, totals
 from scifields.kernels import entries_of, kernel, step
 from scifields.matrices import Rows

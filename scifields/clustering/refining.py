@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from scifields.clustering.chance import QUANTILES, RandomState, below, visiting_order
+from scifields.chance import RandomState, below
+from scifields.clustering.chance import QUANTILES, visiting_order
 from scifields.clustering.networks import (
     Labels,
     Network,

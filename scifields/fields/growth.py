@@ -16,11 +16,15 @@ class Years(NamedTuple):
 
     @classmethod
     def of(cls, publications: pl.DataFrame) -> "Years | None":
-        """Without a date of export, nothing shows that the last year is over."""
         counts = dict(publications["year"].drop_nulls().value_counts().rows())
+        return cls.counted(counts, publications["exported"].dt.year().max())
+
+    @classmethod
+    def counted(cls, counts: dict[int, int], exported: object = None) -> "Years | None":
+        """Without a year of export, nothing shows that the last year is over."""
         if not counts:
             return None
-        last, exported = max(counts), publications["exported"].dt.year().max()
+        last = max(counts)
         if isinstance(exported, int):
             return cls(min(counts), last, min(last, exported - 1))
         has_hardly_begun = counts[last] < AHEAD_OF_PRINT * counts.get(last - 1, 0)

@@ -88,35 +88,5 @@ def tally(reasons: pl.Series) -> str:
     return "; ".join(f"{count:,}: {reason}" for reason, count in counts.rows())
 
 
-def plan_impact(
-    corpus: pl.LazyFrame,
-    links: pl.LazyFrame,
-    attributes: pl.LazyFrame,
-    conditions: Conditions,
-    settings: Mapping[str, str | None],
-    has_fields: bool,
-) -> tuple[str, str | None]:
-    """The scheme of fields, and the reason if there can be no impact."""
-    own = attributes.filter(column=OWN_FIELD).head(1).collect()
-    has_categories = corpus.select(pl.col(CATEGORIES).is_not_null().any()).collect().item()
-    scheme = str(settings["field"])
-    if scheme == "auto":
-        # Baselines from elsewhere cannot be of this corpus's own fields.
-        can_be_ours = has_fields and not settings["baselines"]
-        scheme = OWN_FIELD if len(own) else OURS if can_be_ours or not has_categories else CATEGORIES
-    reasons = counted(corpus, links, conditions)["reason"]
-    if not reasons.has_nulls():
-        return scheme, (
-            f"No publication can be scored ({tally(reasons)}). Add records with a year and a "
-            "citation count, or see the settings impact.citations and impact.exported."
-        )
-    if is_ours(scheme) and (not has_fields or settings["baselines"]):
-        return scheme, (
-            "The publications have no fields to be compared in. Add a column field to your table, "
-            "or name its column in impact.field."
-        )
-    return scheme, None
-
-
 def is_ours(scheme: str) -> bool:
     return scheme == OURS or scheme.removeprefix("level_").isdigit()

@@ -29,7 +29,7 @@ def write_figures(
     ranking: pl.DataFrame, trends: pl.DataFrame, facts: Mapping[str, Any], paths: Iterable[Path]
 ) -> None:
     only = "".join(f" By {kind}, a few units are compared only with each other." for kind in facts["few"])
-    with styled():
+    with styled(has_users_text=True):
         figures = {"impact_ranking": _ranking(ranking), "impact_trends": _trends(trends)}
         for figure in figures.values():
             figure.supxlabel(fill(facts["caption"] + only, 150), fontsize="small")

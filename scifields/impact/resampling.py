@@ -126,6 +126,7 @@ def fill_with_draws(places: Places, size: int, count: int, state: RandomState) -
     both = places.view(np.uint64)
     for pair in range(pairs):
         bits = mixed(base + (np.uint64(pair) + np.uint64(1)) * GOLDEN)
+        bits ^= bits >> np.uint64(31)  # the last step of SplitMix64, which the low half needs
         both[pair] = ((bits >> HALF) * limit >> HALF) | ((bits & LOW) * limit & ~LOW)
     state[0] = base + pairs * GOLDEN
 

@@ -7,28 +7,26 @@ import polars as pl
 
 from scifields.errors import UserError
 from scifields.records.files import File
-from scifields.records.tables import ROW, find_header, pick, read_table
+from scifields.records.tables import ROW, pick, read_whole_table, unguarded
 
 COLUMNS = {"field": "field", "label": "new_label new_name label name", "merge_into": "merge_into"}
 
 
 def read_edits(path: Path) -> list[dict[str, Any]]:
     """For each field that is edited: `field, label, merge_into`, and the `row` that says so."""
-    edits = " ".join(list(COLUMNS.values())[1:]).split()
-    for file in File(path).contents():
-        if header := find_header(file, lambda names: "field" in names and bool(names & {*edits})):
-            rows = [pick(batch, COLUMNS) for batch in read_table(file, header)]
-            return _checked(file, pl.concat(rows)) if rows else []
-    raise UserError(
-        f"{path} is no table of edits. Give it the column field, and label or merge_into."
+    edits = set(" ".join(list(COLUMNS.values())[1:]).split())
+    file, rows = read_whole_table(
+        path,
+        lambda names: "field" in names and bool(names & edits),
+        "the column field, and label or merge_into",
     )
+    return _checked(file, pick(rows, COLUMNS))
 
 
 def _checked(file: File, rows: pl.DataFrame) -> list[dict[str, Any]]:
     edits = rows.select(
         pl.col("field", "merge_into").str.to_lowercase().str.replace("^l", "L"),
-        # fields.csv guards a label that starts like a formula, and users copy that file.
-        pl.col("label").str.replace_all(r"\s+", " ").str.replace(r"^'([=+\-@])", "${1}"),
+        unguarded(pl.col("label").str.replace_all(r"\s+", " ")),
         row=ROW,
     ).filter(pl.any_horizontal(pl.col("label", "merge_into").is_not_null()))
     edits = edits.unique(list(COLUMNS), keep="first", maintain_order=True)

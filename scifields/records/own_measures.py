@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from scifields.errors import UserError
 from scifields.records.files import File
-from scifields.records.tables import ROW, Header, find_header, read_table
+from scifields.records.tables import ROW, Header, find_header, numbers_in, read_table
 
 ENDS = [("source", "target"), ("id1", "id2"), ("id_1", "id_2"), ("from", "to"), ("citing", "cited")]
 WEIGHTS = ["weight", "relatedness", "similarity", "cosine", "score", "strength", "value"]
@@ -53,7 +53,7 @@ def _pairs(file: File, header: Header) -> Pairs:
     for rows in _batches(file, header, source, target):
         sources.append(rows[source])
         targets.append(rows[target])
-        weights.append(_numbers(file, rows.select(ROW, text=weight or pl.lit("1"))))
+        weights.append(numbers_in(file, rows.select(ROW, text=weight or pl.lit("1"))))
     return Pairs(pl.concat(sources), pl.concat(targets), np.concatenate(weights))
 
 
@@ -75,7 +75,7 @@ def _vectors(file: File, header: Header) -> Vectors:
             )
         names.append(rows[name])
         cells = rows.select(ROW, "text").explode("text", empty_as_null=False)
-        batches.append(_numbers(file, cells).reshape(-1, width))
+        batches.append(numbers_in(file, cells).reshape(-1, width))
     if not batches:
         raise UserError(f"{file} has ids but no vectors. Write it again.")
     return Vectors(pl.concat(names), batches)
@@ -104,23 +104,6 @@ def _batches(file: File, header: Header, *ids: str) -> Iterator[pl.DataFrame]:
         yield rows
     if not count:
         raise UserError(f"{file} has a header but no rows. Write it again.")
-
-
-def _numbers(file: File, cells: pl.DataFrame) -> NDArray[np.float32]:
-    text = cells["text"]
-    with_comma = cells.filter(pl.col("text").str.contains(",", literal=True))
-    if len(with_comma) and with_comma["text"].str.contains(r"^-?[1-9]\d{0,2},\d{3}$").all():
-        row, value = with_comma.row(0)
-        raise UserError(
-            f"{file}, row {row:,}: the comma in {value} can mark thousands or decimals. "
-            "Write the numbers with a decimal point, and no other mark."
-        )
-    numbers = text.str.replace(",", ".", literal=True).cast(pl.Float32, strict=False)
-    if bad := (~numbers.is_finite().fill_null(False)).arg_true().head(1).to_list():
-        row, value = cells.row(bad[0])
-        what = "a number is missing" if value is None else f"{value[:40]!r} is no number"
-        raise UserError(f"{file}, row {row:,}: {what}. Correct it, or remove the row.")
-    return numbers.to_numpy()
 
 
 def _first(spellings: list[str], header: Header) -> str | None:

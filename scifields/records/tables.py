@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from io import BufferedReader
 from itertools import chain, islice
+from pathlib import Path
 from typing import NamedTuple, TextIO
 
 import polars as pl
+from numpy.typing import NDArray
 from polars.datatypes import DataTypeClass
 
 from scifields.errors import UserError
@@ -69,6 +71,39 @@ def pick(table: pl.DataFrame, columns: Mapping[str, str]) -> pl.DataFrame:
         pl.col(f"^{ROW}$"),
         **{ours: first_of(theirs) for ours, theirs in columns.items()},
     )
+
+
+def read_whole_table(path: Path, fits: Callable[[set[str]], bool], needs: str) -> tuple[File, pl.DataFrame]:
+    """A small table that a setting names."""
+    for file in File(path).contents():
+        if header := find_header(file, fits):
+            schema = {ROW: pl.Int64} | dict.fromkeys(filter(None, header.columns), pl.String)
+            batches = [pl.DataFrame(schema=schema), *read_table(file, header)]
+            return file, pl.concat(batches, how="vertical_relaxed")
+    raise UserError(f"{path} is not the table that is asked for. Give it {needs}.")
+
+
+def unguarded(text: pl.Expr) -> pl.Expr:
+    """Our own CSV files guard text that starts like a formula, and users copy from those."""
+    return text.str.replace(r"^'([=+\-@])", "${1}")
+
+
+def numbers_in(file: File, cells: pl.DataFrame, dtype: DataTypeClass = pl.Float32) -> NDArray:
+    """`cells` has the row and the `text` of each."""
+    text = cells["text"]
+    with_comma = cells.filter(pl.col("text").str.contains(",", literal=True))
+    if len(with_comma) and with_comma["text"].str.contains(r"^-?[1-9]\d{0,2},\d{3}$").all():
+        row, value = with_comma.row(0)
+        raise UserError(
+            f"{file}, row {row:,}: the comma in {value} can mark thousands or decimals. "
+            "Write the numbers with a decimal point, and no other mark."
+        )
+    numbers = text.str.replace(",", ".", literal=True).cast(dtype, strict=False)
+    if bad := (~numbers.is_finite().fill_null(False)).arg_true().head(1).to_list():
+        row, value = cells.row(bad[0])
+        what = "a number is missing" if value is None else f"{value[:40]!r} is no number"
+        raise UserError(f"{file}, row {row:,}: {what}. Correct it, or remove the row.")
+    return numbers.to_numpy()
 
 
 @lru_cache(maxsize=1)  # each format asks in turn; `start` tells a file from its former self

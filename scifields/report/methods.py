@@ -12,6 +12,7 @@ REFERENCES = {
     "Ahlgren": "Ahlgren, P., Chen, Y., Colliander, C., & van Eck, N. J. (2020). Enhancing direct "
     "citations: A comparison of relatedness measures for community detection in a large set of "
     "PubMed publications. Quantitative Science Studies, 1(2), 714–729.",
+    "Sağlam": "Sağlam and Friggens (2018). Cut your bootstraps: Use a jackknife. STI 2018.",
     "Sjögårde": "Sjögårde, P., Ahlgren, P., & Waltman, L. (2021). Algorithmic labeling in "
     "hierarchical classifications of publications: Evaluation of bibliographic fields and term "
     "weighting approaches. Journal of the Association for Information Science and Technology, "
@@ -73,4 +74,20 @@ def of_study(ranking: pl.DataFrame, funnel: pl.DataFrame) -> Iterator[str]:
         f"Following Ahlgren et al. (2020), we compared {len(ranking)} relatedness measures on "
         f"{count:,} publications by the agreement of their clusters with "
         f"{step.removeprefix('with ')}."
+    )
+
+
+def of_impact(facts: Mapping[str, Any], run: Run) -> Iterator[str]:
+    left_out = "one" if facts["share"] == "one" else f"{facts['share']:.3%}".rstrip("%0").rstrip(".") + "%"
+    intervals = {
+        "jackknife": f"stability intervals from the delete-{left_out} jackknife",
+        "subsample": f"stability intervals from subsampling that leaves out {left_out}",
+        "bootstrap": "confidence intervals from a bootstrap of fixed scores",
+        "full-bootstrap": "confidence intervals from a bootstrap of the whole population",
+    }
+    yield (
+        f"Citation impact was measured with scifields {run.version} by PP(top 10%), with fractional "
+        f"ties, and by MNCS, within field, year and document type. {facts['caption']} We give 95% "
+        f"{listing([intervals[method] for method in facts['methods']])}, with "
+        f"{facts['replicates']:,} replicates and seed {run.config['seed']} (Sağlam and Friggens, 2018)."
     )

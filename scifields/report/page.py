@@ -30,29 +30,60 @@ class Sources(NamedTuple):
     study: list[Path]
     criterion: list[Path]
     figures: list[Path]
+    impact: list[Path]  # its findings, and then its figures
 
 
 def page(sources: Sources, run: methods.Run) -> str:
-    (folder,), account = sources.fields, sources.account.read_text("utf-8")
-    facts, fields = json.loads((folder / "facts.json").read_text()), shown_fields(folder)
-    study = _study(sources) if sources.study else None
-    paragraph = " ".join([*methods.of_fields(facts, run), *(study["methods"] if study else [])])
-    data = {"fields": fields.to_dicts(), "total": facts["publications"], "years": facts["years"]}
-    values = {
+    account = sources.account.read_text("utf-8")
+    parts = {
+        "facts": _fields(sources.fields[0], run) if sources.fields else None,
+        "study": _study(sources) if sources.study else None,
+        "impact": _impact(sources.impact, run) if sources.impact else None,
+    }
+    made = list(filter(None, parts.values()))
+    paragraph = " ".join(sentence for part in made for sentence in part["methods"])
+    values: dict[str, Any] = {
+        **parts,
         "run": run,
-        "facts": facts,
-        "findings": facts["findings"] + (study["findings"] if study else []),
-        "study": study,
+        "findings": [sentence for part in made for sentence in part["findings"]],
         "account": {"counts": COUNTED.findall(account), "notes": NOTE.findall(account)},
         "methods": paragraph,
         "references": methods.references_in(paragraph),
-        "library": get_plotlyjs(),
     }
-    bare = _render(values | {"data": data})
-    room = max(0, min(MOST_FOR_PUBLICATIONS, LARGEST_PAGE - len(bare.encode())))
-    return _render(
-        values | {"data": data | {"publications": shown_publications(folder, fields, room)}}
-    )
+    if facts := parts["facts"]:
+        fields = shown_fields(folder := sources.fields[0])
+        data = {"fields": fields.to_dicts(), "total": facts["publications"], "years": facts["years"]}
+        values |= {"data": data, "library": get_plotlyjs()}
+        room = min(MOST_FOR_PUBLICATIONS, LARGEST_PAGE - len(_render(values).encode()))
+        data["publications"] = shown_publications(folder, fields, max(room, 0))
+    return _render(values)
+
+
+def _fields(folder: Path, run: methods.Run) -> dict[str, Any]:
+    facts = json.loads((folder / "facts.json").read_text())
+    return facts | {"methods": methods.of_fields(facts, run)}
+
+
+def _impact(files: list[Path], run: methods.Run) -> dict[str, Any]:
+    folder, *figures = files
+    facts = json.loads((folder / "facts.json").read_text())
+    ranking = pl.read_parquet(folder / "ranking.parquet", glob=False)
+    return facts | {
+        "methods": methods.of_impact(facts, run),
+        "ranking": ranking.rows_by_key("unit_type", named=True),
+        "figures": _embedded(figures),
+    }
+
+
+def _embedded(figures: list[Path]) -> list[dict[str, str]]:
+    return [
+        {
+            "name": file.stem,
+            "caption": (PIPELINE / f"rules/captions/{file.stem}.rst").read_text("utf-8").strip(),
+            "png": b64encode(file.read_bytes()).decode(),
+        }
+        for file in figures
+    ]
 
 
 def _render(values: Mapping[str, Any]) -> str:
@@ -74,14 +105,6 @@ def _study(sources: Sources) -> dict[str, Any]:
             f"Of {len(ranking)} ways to measure how publications are related, {best} gives the "
             f"most accurate clusters here{rest}."
         )
-    figures = [
-        {
-            "name": file.stem,
-            "caption": (PIPELINE / f"rules/captions/{file.stem}.rst").read_text("utf-8").strip(),
-            "png": b64encode(file.read_bytes()).decode(),
-        }
-        for file in sources.figures
-    ]
     return {
         "findings": findings,
         "methods": methods.of_study(ranking, funnel),
@@ -90,5 +113,5 @@ def _study(sources: Sources) -> dict[str, Any]:
         ],
         "funnel": funnel.rows(),
         "criterion": sources.criterion[0].read_text("utf-8"),
-        "figures": figures,
+        "figures": _embedded(sources.figures),
     }

@@ -10,14 +10,10 @@ import polars as pl
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from scifields.plotting import BLUE, GREEN, ORANGE, PURPLE, RED, SKY, save, styled
 from scifields.relatedness.measures import CRITERIA, FUSED, MEASURES, Kind, measure_named
 from scifields.study.heat_map import heat_map
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart. Markers and dashes
-# repeat the distinction, for print in grey.
-ORANGE, SKY, GREEN, BLUE, RED, PURPLE = (
-    "#E69F00", "#56B4E9", "#009E73", "#0072B2", "#D55E00", "#CC79A7",
-)  # fmt: skip
 KIND_COLOURS = {
     Kind.DIRECT: "#000000",
     Kind.INDIRECT: SKY,
@@ -27,6 +23,7 @@ KIND_COLOURS = {
     Kind.FUSED: GREEN,
     Kind.OWN: PURPLE,
 }
+# Markers and dashes repeat the colours, for print in grey.
 # In the order of the registry, so that a measure looks the same in every figure.
 LINES = [
     ("#000000", "o", "-"),
@@ -43,16 +40,6 @@ LINES = [
 ]
 OTHER_LINES = [(colour, marker, ":") for marker in "hd*" for colour in (BLUE, GREEN, RED)]
 CRITERION_LINE = ("#777777", ".", ":")
-STYLE: dict[Any, Any] = {
-    "font.size": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.axisbelow": True,
-    "grid.color": "#E6E6E6",
-    "legend.frameon": False,
-    "pdf.fonttype": 42,  # journals ask for embedded TrueType
-    "savefig.dpi": 300,
-}
 SIZE = (6.7, 4.0)  # inches: the width of a journal's page
 
 
@@ -63,17 +50,14 @@ def write_figures(
     agreement: pl.DataFrame,
     paths: Iterable[Path],
 ) -> None:
-    """Write each path: its stem names the figure, and its suffix the format."""
-    with mpl.rc_context(STYLE):
+    with styled():
         figures = {
             name: _curves(solutions, curves, ranking, measures)
             for name, measures in _comparisons(solutions, ranking)
         }
         figures["relative_accuracy"] = _bars(ranking)
         figures["agreement"] = heat_map(agreement, ranking["measure"].to_list())
-        for path in paths:
-            # Without a date, the same results give the same bytes.
-            figures[path.stem].savefig(path, metadata={"CreationDate": None})
+        save(figures, paths)
 
 
 def _comparisons(solutions: pl.DataFrame, ranking: pl.DataFrame) -> Iterator[tuple[str, list[str]]]:

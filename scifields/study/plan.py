@@ -29,6 +29,8 @@ class Plan(NamedTuple):
     sweep_shards: list[str]  # the jobs that share a batch's resolutions
     repeats: int = 0  # of all clusterings, each with the next seed
     corpus: int = 0  # publications, of which the fields take all
+    scheme: str = ""  # the fields within which impact is scored
+    impact_needs_fields: bool = False
     left_out: Mapping[str, str] = {}  # the parts that the input does not allow, and why
 
     @property

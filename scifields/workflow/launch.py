@@ -19,9 +19,9 @@ from scifields.workflow.layout import FAILURE, PIPELINE
 JOB_STARTED = re.compile(r"Job \d+: (.+)")
 FAULT = re.compile(r"^error: (.*)|^(\w*(?:Error|Exception)\b.*\n.*)", re.MULTILINE)
 FAILED_LOG = re.compile(r"^Error in rule .*\n(?: .*\n)*? +log: (\S+)", re.MULTILINE)
-# The logs of all jobs after the plan that the fields do not need.
+# The logs of all jobs after the plan that only the study needs.
 STUDY_LOG = re.compile(
-    "/study[.]|mesh_tree|accuracy|publish_clusters|curves|granularity|solutions|figures|summarise"
+    "/study[.]|mesh_tree|accuracy|publish_clusters|curves|granularity|solutions|draw_figures|summarise"
 )
 
 
@@ -36,17 +36,17 @@ def launch_with_fallback(
     profile: str | None,
     on_step: Callable[[str], None],
 ) -> Path:
-    """Like `launch`, but the fields and their report are made even if the study fails."""
+    """Like `launch`, but the other parts and their report are made even if the study fails."""
     try:
         return launch(config, target, cores, profile, on_step)
     except StudyError as error:
         if target != "all" or config.fields.measure == BEST:
             raise
         try:
-            results = launch(config, "fields", cores, profile, on_step)
+            results = launch(config, "all_but_study", cores, profile, on_step)
         except UserError:
             raise error from None
-        ready = f"The fields and the report are ready in {results}, without the study."
+        ready = f"All other results are ready in {results}."
         raise UserError(f"{error} {ready}") from error
 
 

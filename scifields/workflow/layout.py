@@ -11,11 +11,14 @@ PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.
 ACCOUNT = Path("corpus/summary.txt")
 SUMMARY = Path("study/summary.txt")
 FIELDS_SUMMARY = Path("fields/summary.txt")
+IMPACT_SUMMARY = Path("impact/summary.txt")
+SIMULATION_SUMMARY = Path("simulation/summary.txt")
 HIERARCHY = Path("fields/hierarchy.parquet")
 REPORT = Path("report.html")
 RECORD = Path("run.json")
 CLUSTERS = Path("study/clusters")
 FIGURES = ["citation_measures", "text_measures", "best_measures", "relative_accuracy", "agreement"]
+IMPACT_FIGURES = ["impact_ranking", "impact_trends"]
 
 PLAN = Path("work/plan.json")
 LAST_HIERARCHY = Path("work/fields/last-hierarchy.parquet")  # outlives a run that fails

@@ -11,9 +11,9 @@ from textwrap import fill
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from scifields.workflow.layout import ACCOUNT, FIELDS_SUMMARY, RECORD, SUMMARY
+from scifields.workflow.layout import ACCOUNT, FIELDS_SUMMARY, IMPACT_SUMMARY, RECORD, SIMULATION_SUMMARY, SUMMARY
 
-SUMMARIES = {"corpus": ACCOUNT, "study": SUMMARY, "fields": FIELDS_SUMMARY}
+SUMMARIES = {"corpus": ACCOUNT, "study": SUMMARY, "fields": FIELDS_SUMMARY, "impact": IMPACT_SUMMARY}
 PLACES = {
     "corpus": {"corpus/": "the publications, their citations, and what became of each file"},
     "study": {
@@ -22,8 +22,8 @@ PLACES = {
     },
     "fields": {
         "fields/": "fields.csv, assignments.csv, and a map for VOSviewer",
-        "report.html": "the findings, to explore in a browser",
     },
+    "impact": {"impact/": "ranking.csv, indicators.csv and scores.csv; figures/ has their plots"},
 }
 
 
@@ -53,6 +53,13 @@ def closing_words(results: Path) -> str:
     paragraphs = [(results / SUMMARIES[part]).read_text("utf-8") for part in record["parts"]]
     for part, reason in record["left_out"].items():
         paragraphs.append(fill(f"Left out: the {part}. {reason}", 80) + "\n")
-    places = (place for part in record["parts"] for place in PLACES[part].items())
+    places = [place for part in record["parts"] for place in PLACES[part].items()]
+    if not {"fields", "impact"}.isdisjoint(record["parts"]):
+        places.append(("report.html", "the findings, to read in a browser"))
     lines = (f"  {name:<13}{content}" for name, content in places)
     return "\n".join(["", *paragraphs, f"The results are in {results}", *lines])
+
+
+def simulated(results: Path) -> str:
+    summary = results / SIMULATION_SUMMARY
+    return f"\n{summary.read_text('utf-8')}\nThe tables and figures are in {summary.parent}"

@@ -10,6 +10,7 @@ from scifields.workflow.layout import size_in_mb
 Request = Callable[..., int]
 
 BASE_MINUTES = 10
+USUAL_REPLICATES = 1000
 SNAKEMAKE_MB = 300  # on a cluster, two processes of Snakemake's live in each job
 DEMO_MB = 1.25e-3  # for each publication, in the file that the demo writes
 MANY_THREADS = 64  # Snakemake lowers this to --cores, or to a profile's max-threads
@@ -77,6 +78,13 @@ COSTS = {
     "build_hierarchy": Cost(300, 3, seconds_per_mb=1),
     "name_fields": Cost(500, 2, seconds_per_mb=0.2),
     "describe_fields": Cost(250, 1.5, seconds_per_mb=0.1),
+    "read_impact_table": Cost(200, 20),
+    "score_publications": Cost(300, 3, seconds_per_mb=0.2),
+    "find_units": Cost(300, 3, seconds_per_mb=0.2),
+    "estimate_indicators": Cost(350, 20, seconds_per_mb=2),
+    "draw_impact": Cost(300),
+    "run_simulations": Cost(600),
+    "draw_simulations": Cost(300),
     "write_report": Cost(250, 4, seconds_per_mb=0.1),
     "record_run": Cost(160),
 }
@@ -101,6 +109,7 @@ def requests_of(
     *,
     is_local: bool,
     size_of: Callable[[Iterable[str]], float] = size_in_mb,
+    replicates: int = USUAL_REPLICATES,
 ) -> dict[str, Request]:
     """A rule's `resources`. Each retry asks for twice as much as the try before."""
     cost, library = COSTS[rule], LIBRARIES[implementation]
@@ -115,6 +124,7 @@ def requests_of(
         # A shard gets the whole input, and does a share of the work. Only files are dealt out.
         shards = 1 if rule == "read_records" else shard_of(wildcards)[1]
         seconds = (cost.seconds_per_mb * size + cost.seconds_per_square_mb * size**2) / shards
+        seconds *= max(replicates / USUAL_REPLICATES, 1)
         return math.ceil(BASE_MINUTES + library.times_as_long * seconds / 60) * 2 ** (attempt - 1)
 
     return {"mem_mb": memory, "runtime": minutes}
