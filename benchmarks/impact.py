@@ -48,11 +48,21 @@ def large_cases(inputs: Inputs) -> Iterator[str]:
             _table(folder := Path(name, str(at)), units)
             seconds = timed(partial(_run, folder, *settings), repeats=1).seconds
             jobs = {
-                Path(log.relative_to(folder / "logs").parts[0]).stem: pl.read_csv(log, separator="\t")
+                Path(log.relative_to(folder / "logs").parts[0]).stem: pl.read_csv(
+                    log, separator="\t"
+                )
                 for log in sorted(folder.glob("logs/**/*.tsv"), key=lambda log: log.stat().st_mtime)
             }
-            peaks = (f"{rule} {job['max_rss'][0]:,.0f}" for rule, job in jobs.items() if job["max_rss"][0] > 300)
-            cells = f"{np.sum(units):,}", f"{seconds:.0f}", f"{jobs['estimate_indicators']['s'][0]:.0f}"
+            peaks = (
+                f"{rule} {job['max_rss'][0]:,.0f}"
+                for rule, job in jobs.items()
+                if job["max_rss"][0] > 300
+            )
+            cells = (
+                f"{np.sum(units):,}",
+                f"{seconds:.0f}",
+                f"{jobs['estimate_indicators']['s'][0]:.0f}",
+            )
             yield f"| {case} | {' | '.join(cells)} | {', '.join(peaks)} |"
 
 
@@ -79,4 +89,6 @@ def _table(folder: Path, units: ArrayLike) -> None:
 
 def _run(folder: Path, *settings: str) -> None:
     options = (part for setting in settings for part in ("--set", f"impact.{setting}"))
-    run_module("scifields", "impact", folder.with_suffix(".csv"), "--out", folder, "--cores", 2, *options)
+    run_module(
+        "scifields", "impact", folder.with_suffix(".csv"), "--out", folder, "--cores", 2, *options
+    )

@@ -75,7 +75,9 @@ def run(arguments: list[str], results: Path, cores: int) -> None:
 
 def sweep_fused(results: Path, cores: int) -> None:
     """Cluster the fields' network as a study would, and keep the cost beside the rules'."""
-    resolutions = yaml.safe_load((PIPELINE / "config/paper.yaml").read_text())["study"]["resolutions"]
+    resolutions = yaml.safe_load((PIPELINE / "config/paper.yaml").read_text())["study"][
+        "resolutions"
+    ]
     network, start = (
         matrices.load(results / "work/fields/networks/FUSED/FUSED"),
         time.perf_counter(),

@@ -123,7 +123,9 @@ rule draw_impact:
     output:
         pdfs=expand(RESULTS / "figures/{name}.pdf", name=IMPACT_FIGURES),
         pngs=[
-            report(RESULTS / f"figures/{name}.png", caption=f"captions/{name}.rst", category="Impact")
+            report(
+                RESULTS / f"figures/{name}.png", caption=f"captions/{name}.rst", category="Impact"
+            )
             for name in IMPACT_FIGURES
         ],
     log:

@@ -1,7 +1,12 @@
 # Which parts a run makes, which files those are, and the care of the results folder.
 
 PARTS = ["study", "fields", "impact"]
-TARGETS = {"corpus": [], "simulate": [], "all_but_study": PARTS[1:], **{part: [part] for part in PARTS}}
+TARGETS = {
+    "corpus": [],
+    "simulate": [],
+    "all_but_study": PARTS[1:],
+    **{part: [part] for part in PARTS},
+}
 # A run without a report leaves an earlier one, unless it changes what that shows.
 REPORTED_RULES = {"account_for_input", "plan", "fit_curves"}
 

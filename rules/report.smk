@@ -9,7 +9,9 @@ rule write_report:
         study=if_made("study", [RESULTS / f"study/{name}.csv" for name in ("ranking", "funnel")]),
         criterion=if_made("study", lambda wildcards: [criterion_note(wildcards)]),
         figures=if_made("study", expand(RESULTS / "figures/{name}.png", name=FIGURES)),
-        impact=if_made("impact", [rules.estimate_indicators.output.findings, *rules.draw_impact.output.pngs]),
+        impact=if_made(
+            "impact", [rules.estimate_indicators.output.findings, *rules.draw_impact.output.pngs]
+        ),
     output:
         report=RESULTS / layout.REPORT,
     log:

@@ -1,8 +1,8 @@
 """The settings: their one definition, with defaults and checks."""
 
 import re
-from datetime import date
 from collections.abc import Iterable, Mapping
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -156,7 +156,10 @@ class Impact(Section):
     window: Annotated[int, Field(ge=1)] | None = None
     exported: Annotated[Year, BeforeValidator(_year_of)] | None = None
     tops: Annotated[list[Annotated[float, Field(ge=0.01, le=50)]], Listed] = [10]
-    methods: Annotated[list[Annotated[Method, Lower]], Listed, Field(min_length=1)] = ["jackknife", "bootstrap"]
+    methods: Annotated[list[Annotated[Method, Lower]], Listed, Field(min_length=1)] = [
+        "jackknife",
+        "bootstrap",
+    ]
     replicates: Annotated[int, Field(ge=40, le=10**6)] = 1000
     share: Annotated[float, Field(gt=0, le=0.5)] | Literal["one"] = 0.1
 

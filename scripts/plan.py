@@ -2,9 +2,9 @@ from scifields.workflow.job import running
 
 import polars as pl
 
+from scifields.corpus.funnel import Criteria, Funnel
 from scifields.impact.eligibility import Conditions
 from scifields.impact.planning import with_impact
-from scifields.corpus.funnel import Criteria, Funnel
 from scifields.study.planning import plan_all
 
 with running(snakemake) as job:

@@ -6,7 +6,14 @@ from pathlib import Path
 import polars as pl
 from polars.testing import assert_frame_equal
 
-PATTERNS = ["corpus/*.parquet", "study/*.*", "study/clusters/*", "figures/*", "fields/*", "impact/*"]
+PATTERNS = [
+    "corpus/*.parquet",
+    "study/*.*",
+    "study/clusters/*",
+    "figures/*",
+    "fields/*",
+    "impact/*",
+]
 
 
 def assert_same_results(one, other, same_libraries=True):

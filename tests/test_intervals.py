@@ -22,7 +22,9 @@ SCORES = np.random.default_rng(0).lognormal(0, 0.7, 3001)
 def shares(count, method, replicates, share, seed=0):
     """The share of each publication in each replicate."""
     terms = np.vstack([np.eye(count), np.ones(count)])
-    return replicate_means(terms, 0, count, Scheme(CODES[method], replicates, share), seeded(seed)).T
+    return replicate_means(
+        terms, 0, count, Scheme(CODES[method], replicates, share), seeded(seed)
+    ).T
 
 
 @given(st.integers(2, 70), st.sampled_from([0.0, 0.03, 0.1, 0.25, 0.5]), st.integers(0, 99))
@@ -86,10 +88,17 @@ def test_a_groups_bounds_depend_only_on_its_own_scores_and_seed():
 
 def test_the_full_bootstrap_works_out_the_baselines_anew():
     random = np.random.default_rng(0)
-    citations, is_unit = np.sort(random.permutation(900)[:300]).astype(float), random.random(300) < 0.6
-    population = Population(np.arange(300, dtype="u4"), np.zeros(300, "u4"), citations, np.ones(300))
+    citations, is_unit = (
+        np.sort(random.permutation(900)[:300]).astype(float),
+        random.random(300) < 0.6,
+    )
+    population = Population(
+        np.arange(300, dtype="u4"), np.zeros(300, "u4"), citations, np.ones(300)
+    )
     members = np.concatenate([np.flatnonzero(is_unit), np.arange(300)]).astype("u4")
-    groups = Groups(np.array([0, is_unit.sum()]), np.array([is_unit.sum(), len(members)]), np.zeros(2, "u8"))
+    groups = Groups(
+        np.array([0, is_unit.sum()]), np.array([is_unit.sum(), len(members)]), np.zeros(2, "u8")
+    )
     unit, whole = full_intervals(population, [10], members, np.ones(len(members)), groups, 4000, 0)
     assert whole == approx(np.array([[1, 1], [0.1, 0.1]]))
     drawn = np.sort(random.integers(300, size=(4000, 300)))
@@ -113,11 +122,18 @@ def test_the_truth_is_that_of_whole_samples():
 
 
 def test_the_simulations_give_the_papers_coverage_and_the_exact_bounds(tmp_path):
-    assert "Simulation 2" in succeed("simulate", "--out", tmp_path, *settings(simulation__quick=True)).stdout
+    assert (
+        "Simulation 2"
+        in succeed("simulate", "--out", tmp_path, *settings(simulation__quick=True)).stdout
+    )
     first, second = (pl.read_csv(tmp_path / f"simulation/simulation_{n}.csv") for n in (1, 2))
     assert first.filter(n=500)["coverage"].to_list() == approx([0.8, 0.943], abs=0.03)
     exact = {500: (0.074, 0.128, 0.091111, 0.108889), 1000: (0.082, 0.119, 0.093333, 0.105556)}
-    for size, method, *bounds in second.filter(replicates=1000).select("n", "method", "lower", "upper").rows():
-        assert bounds == approx(exact[size][:2] if method == "bootstrap" else exact[size][2:], abs=1 / size)
+    for size, method, *bounds in (
+        second.filter(replicates=1000).select("n", "method", "lower", "upper").rows()
+    ):
+        assert bounds == approx(
+            exact[size][:2] if method == "bootstrap" else exact[size][2:], abs=1 / size
+        )
     assert len(second) == 2 * 3 * 3
     assert len(list(tmp_path.glob("simulation/*.png"))) == 2

@@ -19,7 +19,11 @@ NO_REASON = {"reason": pl.lit(None, pl.String), "complete": 0}
 def scored(rows, tops=(10,), given=None, source="table"):
     """Each row is a publication's citations and its fields, one letter each."""
     table = pl.DataFrame(rows, ["citations", "field"], orient="row").with_columns(
-        id=pl.int_range(pl.len()).cast(pl.String).str.zfill(4), year=2000, type=pl.lit("article"), source=source if isinstance(source, pl.Series) else pl.lit(source), **NO_REASON
+        id=pl.int_range(pl.len()).cast(pl.String).str.zfill(4),
+        year=2000,
+        type=pl.lit("article"),
+        source=source if isinstance(source, pl.Series) else pl.lit(source),
+        **NO_REASON,
     )
     fields = table.select("id", pl.col("field").str.split("")).explode("field", empty_as_null=False)
     found = score(table.drop("field"), fields, list(tops), given)
@@ -41,10 +45,16 @@ def test_a_publication_in_two_fields_is_half_in_each():
 FIELDS = st.sets(st.sampled_from("WXYZ"), min_size=1).map(sorted).map("".join)
 
 
-@given(st.lists(st.tuples(st.sampled_from([0, 0, 0, 1, 1, 2, 7, 900]), FIELDS), min_size=1, max_size=60))
+@given(
+    st.lists(
+        st.tuples(st.sampled_from([0, 0, 0, 1, 1, 2, 7, 900]), FIELDS), min_size=1, max_size=60
+    )
+)
 def test_the_whole_population_is_exactly_average_also_against_its_own_baselines(rows):
     scores, found = scored(rows, [10, 1, 50])
-    assert scores.select("ncs", "top10", "top1", "top50").mean().row(0) == approx((1, 0.1, 0.01, 0.5))
+    assert scores.select("ncs", "top10", "top1", "top50").mean().row(0) == approx(
+        (1, 0.1, 0.01, 0.5)
+    )
     assert scores["top10"].is_between(0, 1 + 1e-9).all()
     assert scored(rows, [10, 1, 50], found.baselines)[0].equals(scores)
 
@@ -65,7 +75,9 @@ def reasons(source, exported=None, links=(), **conditions):
     rows = [(2015, "article", 0), (None, "review", 1), (2015, None, None), (2015, "letter", 1)]
     rows += [(year, None, 4) for year in (2018, 2019, 2020)]
     corpus = pl.LazyFrame(rows, ["year", "type", "citations"], orient="row").with_columns(
-        id=pl.int_range(7).cast(pl.String), citations_source=pl.lit(source), exported=pl.lit(exported, pl.Date)
+        id=pl.int_range(7).cast(pl.String),
+        citations_source=pl.lit(source),
+        exported=pl.lit(exported, pl.Date),
     )
     cites = pl.LazyFrame(list(links), {"cited": str, "year": int}, orient="row")
     return counted(corpus, cites, Conditions(2027, ["article", "review"], **conditions))
@@ -99,7 +111,9 @@ def test_citations_in_the_input_count_within_the_window():
 @pytest.mark.parametrize(("count", "expected"), [(240, "level 2"), (120, "level 1"), (40, "none")])
 def test_the_finest_level_with_large_enough_sets_is_taken(count, expected):
     number = pl.int_range(count)
-    members = pl.select(id=number, level_1=number % 2, level_2=number % 8, level_3=number % 16).cast(pl.String)
+    members = pl.select(
+        id=number, level_1=number % 2, level_2=number % 8, level_3=number % 16
+    ).cast(pl.String)
     eligible = members.select("id", year=1, type=1, source=1)
     assert fields_by("scifields", eligible, None, None, members.lazy())[1].startswith(expected)
 
@@ -138,4 +152,9 @@ def test_names_and_codes_give_one_country():
 def test_spellings_are_joined_and_namesakes_kept_apart():
     names = ["UNIV OXFORD", "University of Oxford", "Acad Sci", "Academy of Sciences", None]
     table = pl.DataFrame({"institution": names, "country": ["UK", "UK", "Cuba", "Iran", "UK"]})
-    assert told_apart(table).to_list() == [*["University of Oxford"] * 2, "Acad Sci (Cuba)", "Acad Sci (Iran)", None]
+    assert told_apart(table).to_list() == [
+        *["University of Oxford"] * 2,
+        "Acad Sci (Cuba)",
+        "Acad Sci (Iran)",
+        None,
+    ]

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from scifields.clustering.aggregating import aggregate, of_parts
 from scifields.chance import RandomState, seeded
+from scifields.clustering.aggregating import aggregate, of_parts
 from scifields.clustering.chance import gumbel_noise
 from scifields.clustering.moving import move_nodes
 from scifields.clustering.networks import Labels, Network

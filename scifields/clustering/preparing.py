@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scifields.clustering.aggregating import aggregate, of_parts
 from scifields.chance import seeded
+from scifields.clustering.aggregating import aggregate, of_parts
 from scifields.clustering.moving import move_nodes
 from scifields.clustering.networks import Labels, Network, number_by_label, renumber
 from scifields.kernels import entries_of, kernel

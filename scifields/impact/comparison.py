@@ -2,7 +2,14 @@
 
 import polars as pl
 
-from scifields.impact.indicators import ALL_YEARS, IS_THE_REFERENCE, NEARLY_ALL, UNIT, Settings, indicator_names
+from scifields.impact.indicators import (
+    ALL_YEARS,
+    IS_THE_REFERENCE,
+    NEARLY_ALL,
+    UNIT,
+    Settings,
+    indicator_names,
+)
 
 FOR_RANKING = ["bootstrap", "full-bootstrap"]
 LEAD, AVERAGE = "pp_top10", 0.1
@@ -22,7 +29,9 @@ def ranking(table: pl.DataFrame) -> pl.DataFrame:
     lower, upper = pl.col("lower"), pl.col("upper")
     ahead = pl.len() - lower.sort().search_sorted(upper, "right")
     behind = upper.sort().search_sorted(lower, "left")
-    verdict = pl.when(lower > AVERAGE).then(pl.lit("above")).when(upper < AVERAGE).then(pl.lit("below"))
+    verdict = (
+        pl.when(lower > AVERAGE).then(pl.lit("above")).when(upper < AVERAGE).then(pl.lit("below"))
+    )
     return (
         overall.filter(indicator=LEAD)
         .drop_nulls("lower")
@@ -43,7 +52,9 @@ def fields_by_unit(
 ) -> pl.DataFrame:
     """Each unit's publications in each field, with the means of their scores in that field."""
     names, weight = indicator_names(settings.tops), pl.col("weight") * pl.col("weight_right")
-    unscored = table.filter(period=ALL_YEARS, reason=IS_THE_REFERENCE).select(*UNIT, is_reference=True)
+    unscored = table.filter(period=ALL_YEARS, reason=IS_THE_REFERENCE).select(
+        *UNIT, is_reference=True
+    )
     is_shown = (pl.col("full_count") >= settings.minimum) & pl.col("is_reference").is_null()
     return (
         weights.lazy()
@@ -52,7 +63,10 @@ def fields_by_unit(
         .agg(
             weight.sum().alias("publications"),
             pl.len().alias("full_count"),
-            *(((pl.col(score) * weight).sum() / weight.sum()).alias(name) for score, name in names.items()),
+            *(
+                ((pl.col(score) * weight).sum() / weight.sum()).alias(name)
+                for score, name in names.items()
+            ),
         )
         .join(unscored.unique().lazy(), UNIT, "left")
         .with_columns(pl.when(is_shown).then(pl.col(names.values())).name.keep())
@@ -66,7 +80,9 @@ def few_that_cover_all(weights: pl.DataFrame, population: int) -> dict[str, list
     """For each type, the fewest of its three largest units that are on nearly all publications."""
     found = {}
     for (kind,), some in weights.sort("unit_type").group_by("unit_type", maintain_order=True):
-        largest = some["unit"].value_counts().sort("count", "unit", descending=[True, False])["unit"]
+        largest = (
+            some["unit"].value_counts().sort("count", "unit", descending=[True, False])["unit"]
+        )
         for count in range(FEW, 0, -1):
             covered = some.filter(pl.col("unit").is_in(largest[:count].implode()))
             if covered["publication"].n_unique() >= NEARLY_ALL * population:

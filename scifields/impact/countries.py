@@ -56,7 +56,9 @@ def country_named(name: pl.Expr) -> pl.Expr:
 def countries_of(addresses: pl.Series) -> pl.Series:
     """Only the end of an address counts, since a street can be named like a country."""
     text, end = pl.col("text"), pl.col("end")
-    without_mail = pl.first().str.replace_all(r"(?i)(?:electronic address:|e-?mail:)?\s*\S+@\S+", "")
+    without_mail = pl.first().str.replace_all(
+        r"(?i)(?:electronic address:|e-?mail:)?\s*\S+@\S+", ""
+    )
     places = _states() | _names()
     last_words = (
         end.str.split(" ").list.tail(length).list.join(" ").replace_strict(places, default=None)

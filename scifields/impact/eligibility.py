@@ -1,6 +1,6 @@
 """Which publications can be scored, with which count of citations, and against which fields."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -62,7 +62,9 @@ def _last_complete(records: pl.DataFrame, conditions: Conditions) -> int | None:
     return years.last_complete if years else None
 
 
-def _counted_in_corpus(table: pl.DataFrame, links: pl.LazyFrame, window: int | None) -> pl.DataFrame:
+def _counted_in_corpus(
+    table: pl.DataFrame, links: pl.LazyFrame, window: int | None
+) -> pl.DataFrame:
     published = table.lazy().select(cited="id", published="year")
     inside = links.join(published, "cited")
     by_year = inside.drop_nulls("year").group_by("year").len().collect(engine="streaming")

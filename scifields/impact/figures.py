@@ -28,7 +28,9 @@ VERDICTS = {"above": BLUE, "not distinguishable": "#777777", "below": RED}
 def write_figures(
     ranking: pl.DataFrame, trends: pl.DataFrame, facts: Mapping[str, Any], paths: Iterable[Path]
 ) -> None:
-    only = "".join(f" By {kind}, a few units are compared only with each other." for kind in facts["few"])
+    only = "".join(
+        f" By {kind}, a few units are compared only with each other." for kind in facts["few"]
+    )
     with styled(has_users_text=True):
         figures = {"impact_ranking": _ranking(ranking), "impact_trends": _trends(trends)}
         for figure in figures.values():
@@ -48,7 +50,9 @@ def _ranking(ranking: pl.DataFrame) -> Figure:
         axes.scatter(units["pp_top10"], places, 14, colours, zorder=3)
         axes.axvline(0.1, color="#555555", linestyle=":", linewidth=1)
         axes.set_yticks(places, list(map(_short, units["unit"])), fontsize=8)
-        axes.set(ylim=(len(units) - 0.4, -0.6), xlabel="PP(top 10%), with the bootstrap's 95% interval")
+        axes.set(
+            ylim=(len(units) - 0.4, -0.6), xlabel="PP(top 10%), with the bootstrap's 95% interval"
+        )
         axes.set_title(f"The {len(units)} largest, by {units['unit_type'][0]}")
         axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
         axes.grid(axis="y")
@@ -58,7 +62,9 @@ def _ranking(ranking: pl.DataFrame) -> Figure:
 def _trends(trends: pl.DataFrame) -> Figure:
     recent = trends.filter(pl.col("year") > pl.max("year") - MOST_YEARS)
     kinds = recent["unit_type"].unique(maintain_order=True)[:MOST_TYPES]
-    units = recent.filter(pl.col("unit_type").is_in(kinds.implode())).partition_by("unit_type", "unit")
+    units = recent.filter(pl.col("unit_type").is_in(kinds.implode())).partition_by(
+        "unit_type", "unit"
+    )
     figure = Figure((WIDTH, 1.3 + 1.35 * len(units)), layout="constrained")
     if not units:
         figure.suptitle("No unit has enough publications in one year")
@@ -77,7 +83,9 @@ def _trends(trends: pl.DataFrame) -> Figure:
 
 def _error_bars(axes: Axes, rows: pl.DataFrame) -> None:
     methods = rows.partition_by("method")
-    for shift, one in zip(0.18 * (np.arange(len(methods)) - (len(methods) - 1) / 2), methods, strict=True):
+    for shift, one in zip(
+        0.18 * (np.arange(len(methods)) - (len(methods) - 1) / 2), methods, strict=True
+    ):
         colour, label = METHODS[one["method"][0]]
         years = one["year"].to_numpy() + shift
         axes.vlines(years, one["lower"], one["upper"], colour, linewidth=1.6, label=label)

@@ -60,18 +60,26 @@ def indicators(
         bounds = _bounds(method, entries, ranges, population, settings, threads)
         for place, (score, indicator) in enumerate(names.items()):
             found = sampled.select("start", lower=bounds[:, place, 0], upper=bounds[:, place, 1])
-            is_equal = pl.when(pl.col(f"{score}_range") < EQUAL).then(pl.lit("all its scores are equal"))
-            table = groups.join(found, "start", "left").with_columns(pl.col("reason").fill_null(is_equal))
+            is_equal = pl.when(pl.col(f"{score}_range") < EQUAL).then(
+                pl.lit("all its scores are equal")
+            )
+            table = groups.join(found, "start", "left").with_columns(
+                pl.col("reason").fill_null(is_equal)
+            )
             tables.append(
                 table.select(
                     *(*UNIT, "period", "publications"),
                     pl.lit(indicator).alias("indicator"),
-                    pl.when(pl.col("reason").ne_missing(IS_THE_REFERENCE)).then(score).alias("value"),
+                    pl.when(pl.col("reason").ne_missing(IS_THE_REFERENCE))
+                    .then(score)
+                    .alias("value"),
                     pl.lit(method).alias("method"),
                     pl.when(pl.col("reason").is_null()).then(pl.col("lower", "upper")).name.keep(),
                     pl.lit(KINDS.get(method, "confidence")).alias("interval"),
                     *("reason", "full_count"),
-                    pl.when(score == "ncs", pl.col("reason").is_null()).then("dominated_by").alias("dominated_by"),
+                    pl.when(score == "ncs", pl.col("reason").is_null())
+                    .then("dominated_by")
+                    .alias("dominated_by"),
                 )
             )
     # The share of top publications leads, as one publication cannot sway it.
@@ -94,7 +102,14 @@ def _bounds(
         return intervals(scores, weights, groups, scheme, threads)
     members = entries["publication"].to_numpy(writable=True)
     return full_intervals(
-        population, settings.tops, members, weights, groups, settings.replicates, settings.seed, threads
+        population,
+        settings.tops,
+        members,
+        weights,
+        groups,
+        settings.replicates,
+        settings.seed,
+        threads,
     )
 
 
@@ -115,7 +130,9 @@ def _entries(
     weight, part = pl.col("weight"), pl.col("weight") * pl.col("ncs")
     top = part.arg_max()
     share = part.max() / part.sum()
-    dominates = (share >= DOMINANT_SHARE) & (share >= DOMINANT_TIMES * weight.get(top) / weight.sum())
+    dominates = (share >= DOMINANT_SHARE) & (
+        share >= DOMINANT_TIMES * weight.get(top) / weight.sum()
+    )
     groups = (
         entries.with_row_index("start")
         .group_by("number", "span", maintain_order=True)
@@ -138,7 +155,9 @@ def _entries(
         .when(pl.col("full_count") < settings.minimum)
         .then(pl.lit(f"fewer than {settings.minimum} publications"))
     )
-    return entries, groups.with_columns(reason=reason, dominated_by=scores["id"].gather(groups["dominant"]))
+    return entries, groups.with_columns(
+        reason=reason, dominated_by=scores["id"].gather(groups["dominant"])
+    )
 
 
 def _periods(years: pl.Series, blocks: Sequence[tuple[int, int]]) -> pl.DataFrame:
@@ -148,17 +167,24 @@ def _periods(years: pl.Series, blocks: Sequence[tuple[int, int]]) -> pl.DataFram
         counts.with_columns(period=pl.lit(ALL_YEARS)),
         counts.with_columns(period=year.cast(pl.String)),
         *(
-            counts.filter(year.is_between(first, last)).with_columns(period=pl.lit(f"{first}–{last}"))
+            counts.filter(year.is_between(first, last)).with_columns(
+                period=pl.lit(f"{first}–{last}")
+            )
             for first, last in dict.fromkeys(map(tuple, blocks))
             if first < last
         ),
     ]
     return pl.concat(periods).select(
-        "year", "period", span=pl.col("period").rank("dense"), population=pl.sum("count").over("period")
+        "year",
+        "period",
+        span=pl.col("period").rank("dense"),
+        population=pl.sum("count").over("period"),
     )
 
 
-def blocks_of(years: pl.Series, blocks: int | Sequence[tuple[int, int]] | None) -> list[tuple[int, int]]:
+def blocks_of(
+    years: pl.Series, blocks: int | Sequence[tuple[int, int]] | None
+) -> list[tuple[int, int]]:
     """A length gives whole blocks, counted back from the last year."""
     if not isinstance(blocks, int):
         return list(blocks or [])

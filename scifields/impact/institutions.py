@@ -20,7 +20,9 @@ DEPARTMENT = (
     r"|school|graduate school|college of|chair|section|unit|program\w*|lab|laborato\w+)\b"
     r"|\b(?:dept|department|division|faculty|group|unit|lab)\.?$"
 )
-NO_NAME = r"^(?:\W*\d|p\.? ?o\.? ?b|independent|unaffiliated)|\b(?:street|st|road|rd|ave|avenue)\.?$"
+NO_NAME = (
+    r"^(?:\W*\d|p\.? ?o\.? ?b|independent|unaffiliated)|\b(?:street|st|road|rd|ave|avenue)\.?$"
+)
 # These have campuses that are institutions of their own, and Scopus puts a comma before those.
 SYSTEM = (
     r"^(?:university of california|california state university|state university of new york"
@@ -77,13 +79,20 @@ def institutions_of(addresses: pl.Series, leads: pl.Series) -> pl.Series:
     name = part.str.replace(r"^(?:Dep|Fac|Sch)\w+.*? (?:at |- )(?:the )?(Univ)", "${1}")
     # Of two organisations, the later is the parent.
     best = (
-        parts.select("address", "place", rank=rank, name=pl.concat_str(name, campus, separator=", ", ignore_nulls=True))
+        parts.select(
+            "address",
+            "place",
+            rank=rank,
+            name=pl.concat_str(name, campus, separator=", ", ignore_nulls=True),
+        )
         .drop_nulls("rank")
         .sort("rank", pl.when(rank=2).then(-place).otherwise(place))
         .unique("address", keep="first")
         .collect()
     )
-    return pl.repeat(None, len(addresses), dtype=pl.String, eager=True).scatter(best["address"], best["name"])
+    return pl.repeat(None, len(addresses), dtype=pl.String, eager=True).scatter(
+        best["address"], best["name"]
+    )
 
 
 def institution_key(name: pl.Expr) -> pl.Expr:
@@ -99,4 +108,6 @@ def told_apart(table: pl.DataFrame) -> pl.Series:
     spelt = as_most_often_spelt(table, "institution", institution_key(name))
     share = country.count().over(name, country) / country.count().over(name)
     is_qualified = (share.max().over(name) < PREVAILING) & country.is_not_null()
-    return spelt.select(pl.when(is_qualified).then(name + " (" + country + ")").otherwise(name)).to_series()
+    return spelt.select(
+        pl.when(is_qualified).then(name + " (" + country + ")").otherwise(name)
+    ).to_series()

@@ -3,7 +3,15 @@
 import polars as pl
 
 from scifields.corpus.funnel import Funnel
-from scifields.impact.eligibility import CATEGORIES, OURS, OWN_FIELD, Conditions, counted, is_ours, tally
+from scifields.impact.eligibility import (
+    CATEGORIES,
+    OURS,
+    OWN_FIELD,
+    Conditions,
+    counted,
+    is_ours,
+    tally,
+)
 from scifields.study.plan import Plan
 
 
@@ -21,7 +29,10 @@ def with_impact(
         has_own = len(attributes.filter(column=OWN_FIELD).head(1).collect())
         has_categories = funnel.corpus.select(pl.col(CATEGORIES).count()).collect().item()
         field = OWN_FIELD if has_own else OURS if can_be_ours or not has_categories else CATEGORIES
-    left_out, reasons = dict(plan.left_out), counted(funnel.corpus, funnel.citations, conditions)["reason"]
+    left_out, reasons = (
+        dict(plan.left_out),
+        counted(funnel.corpus, funnel.citations, conditions)["reason"],
+    )
     if not reasons.has_nulls():
         left_out["impact"] = (
             f"No publication can be scored ({tally(reasons)}). Add records with a year and a "

@@ -53,19 +53,27 @@ def fields_by(
         items, name = listed.collect(engine="streaming"), "the source's subject categories"
     else:
         items, name = own_column(attributes, scheme, "impact.field"), f"the column {scheme}"
-    return as_most_often_spelt(items.drop_nulls(), "value").select("id", field="value").unique(), name
+    return as_most_often_spelt(items.drop_nulls(), "value").select(
+        "id", field="value"
+    ).unique(), name
 
 
-def _our_fields(scheme: str, eligible: pl.DataFrame, members: pl.DataFrame) -> tuple[pl.DataFrame, str]:
+def _our_fields(
+    scheme: str, eligible: pl.DataFrame, members: pl.DataFrame
+) -> tuple[pl.DataFrame, str]:
     levels, placed = members.columns[1:], members.join(eligible, "id")
     if scheme == OURS:
-        sizes = placed.select(pl.len().over(level, *SET[1:]).median().alias(level) for level in levels)
+        sizes = placed.select(
+            pl.len().over(level, *SET[1:]).median().alias(level) for level in levels
+        )
         levels = [level for level in levels if sizes[level].item() >= LARGE_ENOUGH]
         if not levels:
             whole = eligible.select("id", field=pl.lit(WHOLE_CORPUS))
             return whole, "none, since the corpus is too small to divide"
     elif scheme not in levels:
-        raise UserError(f"Setting impact.field: there is no {scheme}. Choose from {', '.join(levels)}.")
+        raise UserError(
+            f"Setting impact.field: there is no {scheme}. Choose from {', '.join(levels)}."
+        )
     level = levels[-1] if scheme == OURS else scheme
     return members.select("id", field=level).drop_nulls(), f"{level.replace('_', ' ')} of scifields"
 
@@ -80,7 +88,9 @@ def score(
     columns = baseline_columns(tops)
     if given is not None:
         rows = _with_baselines(rows, given, columns)
-        reason = reason.fill_null(_unless_among(rows, "no baseline for its field, year, type and source"))
+        reason = reason.fill_null(
+            _unless_among(rows, "no baseline for its field, year, type and source")
+        )
     excluded = publications.select("id", reason=reason).drop_nulls()
     if rows.is_empty():
         raise UserError(

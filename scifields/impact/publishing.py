@@ -17,7 +17,9 @@ from scifields.results import write_csv
 SMALL_SET = 10
 SHOWN, TRENDS = 30, 4  # units of each type in the ranking's figure, and in that of the years
 DIGITS = 12  # significant ones, so that the order in which threads add makes no difference
-ONLY_EACH_OTHER = "a few units make up nearly all of this corpus, and are compared only with each other"
+ONLY_EACH_OTHER = (
+    "a few units make up nearly all of this corpus, and are compared only with each other"
+)
 
 
 class ScoreFiles(NamedTuple):
@@ -37,7 +39,11 @@ class IndicatorFiles(NamedTuple):
 
 
 def write_scores(
-    scored: Scored, publications: pl.DataFrame, tops: list[float], facts: dict[str, Any], files: ScoreFiles
+    scored: Scored,
+    publications: pl.DataFrame,
+    tops: list[float],
+    facts: dict[str, Any],
+    files: ScoreFiles,
 ) -> None:
     scores = scores_by_publication(scored.rows, tops)
     sizes = scored.baselines["publications"].gather(scored.rows["set"]).cast(pl.Float64)
@@ -51,7 +57,10 @@ def write_scores(
         "in_small_sets": (sizes < SMALL_SET).mean(),
     }
     reference = pl.lit(summary.context_of(facts | {"counting": ""})["reference"]).alias("reference")
-    _write(scores.drop("publication").with_columns(reference).rename({"source": "citation_source"}), files.scores)
+    _write(
+        scores.drop("publication").with_columns(reference).rename({"source": "citation_source"}),
+        files.scores,
+    )
     _write(scored.excluded, files.excluded)
     _write(scored.baselines.with_columns(reference), files.baselines)
     files.scored.mkdir()
@@ -69,9 +78,15 @@ def write_indicators(
         return pl.read_parquet(path, glob=False)
 
     facts = json.loads((scored / "facts.json").read_text()) | wishes
-    scores, rows, weights = read(scored / "scores.parquet"), read(scored / "rows.parquet"), read(units / "weights.parquet")
+    scores, rows, weights = (
+        read(scored / "scores.parquet"),
+        read(scored / "rows.parquet"),
+        read(units / "weights.parquet"),
+    )
     context = {name: pl.lit(text) for name, text in summary.context_of(facts).items()}
-    _write(weights.lazy().drop("publication").with_columns(counting=context["counting"]), files.weights)
+    _write(
+        weights.lazy().drop("publication").with_columns(counting=context["counting"]), files.weights
+    )
     without_unit = weights.group_by("unit_type").agg(
         1 - pl.col("publication").filter(pl.col("unit").is_not_null()).n_unique() / len(scores)
     )
@@ -103,7 +118,9 @@ def write_indicators(
     facts["findings"] = list(summary.findings(ranking, few, is_ranked))
     facts["cautions"] = list(summary.cautions(facts, ranking))
     facts["few"] = list(few)
-    files.summary.write_text(summary.summarise(ranking, facts["caption"], facts["findings"] + facts["cautions"]), "utf-8")
+    files.summary.write_text(
+        summary.summarise(ranking, facts["caption"], facts["findings"] + facts["cautions"]), "utf-8"
+    )
     files.findings.mkdir()
     (files.findings / "facts.json").write_text(json.dumps(facts))
     summary.largest(ranking, SHOWN).write_parquet(files.findings / "ranking.parquet")
@@ -112,10 +129,19 @@ def write_indicators(
 
 def _trends(table: pl.DataFrame) -> pl.DataFrame:
     """The yearly rows of the largest units that have a score."""
-    sizes = table.filter(period=ALL_YEARS).drop_nulls("value").select(*UNIT, "publications").unique(maintain_order=True)
+    sizes = (
+        table.filter(period=ALL_YEARS)
+        .drop_nulls("value")
+        .select(*UNIT, "publications")
+        .unique(maintain_order=True)
+    )
     yearly = table.join(summary.largest(sizes, TRENDS), UNIT, "semi", maintain_order="left")
-    return yearly.with_columns(year=pl.col("period").cast(pl.Int32, strict=False)).drop_nulls(["year", "lower"])
+    return yearly.with_columns(year=pl.col("period").cast(pl.Int32, strict=False)).drop_nulls(
+        ["year", "lower"]
+    )
 
 
 def _write(table: pl.DataFrame | pl.LazyFrame, path: Path) -> None:
-    write_csv(table.lazy().with_columns(pl.col(pl.Float64).round_sig_figs(DIGITS)), path, include_bom=True)
+    write_csv(
+        table.lazy().with_columns(pl.col(pl.Float64).round_sig_figs(DIGITS)), path, include_bom=True
+    )

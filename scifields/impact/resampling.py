@@ -43,7 +43,9 @@ def intervals(
     tasks = (groups.stops - groups.starts + 100).cumsum() // TASK
     cuts = np.flatnonzero(np.diff(tasks)) + 1
     parts = map(Groups, *(np.split(np.array(column), cuts) for column in groups))
-    return np.concatenate(list(threaded_map(lambda some: _bounds(terms, some, scheme), parts, threads)))
+    return np.concatenate(
+        list(threaded_map(lambda some: _bounds(terms, some, scheme), parts, threads))
+    )
 
 
 @kernel

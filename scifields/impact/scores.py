@@ -92,5 +92,7 @@ def by_publication(population: Population, scores: Values, count: int) -> Values
     sums = np.zeros((count, scores.shape[1]))
     for row in range(len(scores)):
         for column in range(scores.shape[1]):
-            sums[population.publications[row], column] += population.weights[row] * scores[row, column]
+            sums[population.publications[row], column] += (
+                population.weights[row] * scores[row, column]
+            )
     return sums

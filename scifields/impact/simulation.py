@@ -9,7 +9,16 @@ from numpy.typing import NDArray
 from scipy.special import ndtri
 
 from scifields.chance import RandomState
-from scifields.impact.resampling import CHUNK, CODES, Groups, Scheme, Values, fill_with_draws, intervals, percentiles
+from scifields.impact.resampling import (
+    CHUNK,
+    CODES,
+    Groups,
+    Scheme,
+    Values,
+    fill_with_draws,
+    intervals,
+    percentiles,
+)
 from scifields.kernels import kernel
 from scifields.parallel import blocks, threaded_map
 
@@ -92,7 +101,9 @@ def _bootstraps(highest: Values, top: int, draws: NDArray[np.int64], state: Rand
     return bounds
 
 
-def top_share_bounds(size: int, design: Design, seed: int, threads: int = 1) -> Iterator[pl.DataFrame]:
+def top_share_bounds(
+    size: int, design: Design, seed: int, threads: int = 1
+) -> Iterator[pl.DataFrame]:
     """Simulation 2, through the code that gives the units' intervals.
 
     In every sample the same share is above its own percentile, so only the draws differ.
@@ -101,15 +112,24 @@ def top_share_bounds(size: int, design: Design, seed: int, threads: int = 1) -> 
     starts = np.zeros(design.samples, np.int64)
     for method, code in CODES.items():
         for replicates in design.replicates:
-            seeds = np.random.SeedSequence([seed, size, code, replicates]).generate_state(design.samples, np.uint64)
+            seeds = np.random.SeedSequence([seed, size, code, replicates]).generate_state(
+                design.samples, np.uint64
+            )
             groups = Groups(starts, starts + size, seeds.astype(np.uint64))
-            bounds = intervals(scores, np.ones(size), groups, Scheme(code, replicates, TOP), threads)
+            bounds = intervals(
+                scores, np.ones(size), groups, Scheme(code, replicates, TOP), threads
+            )
             yield _table(bounds[:, 0], size, method, replicates)
 
 
 def _table(bounds: Values, size: int, method: str, replicates: int) -> pl.DataFrame:
     table = pl.DataFrame(bounds, ["lower", "upper"], orient="row")
-    return table.select(pl.lit(size).alias("n"), pl.lit(method).alias("method"), pl.lit(replicates).alias("replicates"), pl.all())
+    return table.select(
+        pl.lit(size).alias("n"),
+        pl.lit(method).alias("method"),
+        pl.lit(replicates).alias("replicates"),
+        pl.all(),
+    )
 
 
 def simulate(design: Design, seed: int, threads: int = 1) -> pl.DataFrame:
@@ -119,7 +139,10 @@ def simulate(design: Design, seed: int, threads: int = 1) -> pl.DataFrame:
         truth = true_top_mean(size, design.for_truth, seed, threads)
         first = top_mean_bounds(size, design, seed, threads)
         second = pl.concat(top_share_bounds(size, design, seed, threads))
-        tables += [first.with_columns(simulation=1, truth=truth), second.with_columns(simulation=2, truth=TOP)]
+        tables += [
+            first.with_columns(simulation=1, truth=truth),
+            second.with_columns(simulation=2, truth=TOP),
+        ]
     return pl.concat(tables).select("simulation", pl.exclude("simulation"))
 
 
@@ -128,8 +151,13 @@ def summarised(bounds: pl.DataFrame, simulation: int) -> pl.DataFrame:
     ends = pl.col("lower", "upper")
     figures = [ends.mean(), ends.std().name.suffix("_sd")]
     if simulation == 1:
-        figures += [pl.first("truth"), pl.col("truth").is_between("lower", "upper").mean().alias("coverage")]
-    groups = bounds.filter(simulation=simulation).group_by("n", "method", "replicates", maintain_order=True)
+        figures += [
+            pl.first("truth"),
+            pl.col("truth").is_between("lower", "upper").mean().alias("coverage"),
+        ]
+    groups = bounds.filter(simulation=simulation).group_by(
+        "n", "method", "replicates", maintain_order=True
+    )
     return groups.agg(figures).with_columns(pl.col(pl.Float64).round(6))
 
 

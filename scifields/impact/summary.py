@@ -48,7 +48,8 @@ def findings(ranking: pl.DataFrame, few: Mapping[str, list[str]], is_ranked: boo
         yield (
             f"By {kind}, {len(above):,} of {len(units):,} have clearly more than the expected 10% "
             f"of their publications among the most cited tenth, and {len(below):,} clearly less."
-            + f" The clearest: {listing(named)}." * bool(named)
+            + f" The clearest: {listing(named)}."
+            * bool(named)
         )
     if not is_ranked:
         yield "No unit is ranked: that needs the bootstrap among impact.methods."
@@ -68,9 +69,14 @@ def cautions(facts: Mapping[str, Any], ranking: pl.DataFrame) -> Iterator[str]:
     for kind, share in facts["without_unit"].items():
         if share >= 0.005:
             yield f"{share:.0%} of the scored publications have no {kind}."
-    dominated = ranking.drop_nulls("dominated_by").sort("full_count", descending=True, maintain_order=True)
+    dominated = ranking.drop_nulls("dominated_by").sort(
+        "full_count", descending=True, maintain_order=True
+    )
     if len(dominated):
-        named = [f"{unit} ({id_})" for unit, id_ in dominated.select("unit", "dominated_by")[:NAMED].rows()]
+        named = [
+            f"{unit} ({id_})"
+            for unit, id_ in dominated.select("unit", "dominated_by")[:NAMED].rows()
+        ]
         more = [f"{len(dominated) - NAMED:,} more in impact/ranking.csv"] * (len(dominated) > NAMED)
         yield f"One publication dominates the MNCS of {listing(named + more)}."
     yield (
@@ -81,13 +87,18 @@ def cautions(facts: Mapping[str, Any], ranking: pl.DataFrame) -> Iterator[str]:
 
 def largest(ranking: pl.DataFrame, count: int) -> pl.DataFrame:
     """Of each type, in the order of the ranking."""
-    return ranking.filter(pl.col("publications").rank("ordinal", descending=True).over("unit_type") <= count)
+    return ranking.filter(
+        pl.col("publications").rank("ordinal", descending=True).over("unit_type") <= count
+    )
 
 
 def summarise(ranking: pl.DataFrame, caption: str, notes: list[str]) -> str:
     paragraphs = []
     for (kind,), units in largest(ranking, LISTED).group_by("unit_type", maintain_order=True):
-        lines = [f"Impact of the largest, by {kind}", "publications  PP(top 10%)    95% interval   MNCS"]
+        lines = [
+            f"Impact of the largest, by {kind}",
+            "publications  PP(top 10%)    95% interval   MNCS",
+        ]
         for row in units.iter_rows(named=True):
             interval = f"{row['lower']:.1%} to {row['upper']:.1%}"
             lines.append(

@@ -12,7 +12,9 @@ from scifields.impact.spelling import as_most_often_spelt, key_of
 
 COUNTRY, INSTITUTION = FROM_ADDRESSES = "country", "institution"
 LISTS = {COUNTRY: "countries", INSTITUTION: "institutions"}
-UNIT_COLUMN = r"unit|countr|institut|organi[sz]ation|universit|department|facult|group|funder|region"
+UNIT_COLUMN = (
+    r"unit|countr|institut|organi[sz]ation|universit|department|facult|group|funder|region"
+)
 SCHEMA = {"id": pl.String, "unit_type": pl.String, "unit": pl.String, "weight": pl.Float64}
 
 
@@ -42,7 +44,9 @@ def unit_weights(
             renamed = _key(kind).replace_strict(alias, default=None, return_dtype=pl.String)
             items = items.with_columns(pl.coalesce(renamed, "unit").alias("unit"))
         counts = ids.to_frame("id").join(items, "id", "left").group_by("id", "unit").len()
-        share = pl.col("len") / pl.sum("len").over("id") if counting == "fractional" else pl.lit(1.0)
+        share = (
+            pl.col("len") / pl.sum("len").over("id") if counting == "fractional" else pl.lit(1.0)
+        )
         tables.append(counts.select("id", unit_type=pl.lit(kind), unit="unit", weight=share))
     return pl.concat(tables).sort("id", "unit_type", "unit")
 

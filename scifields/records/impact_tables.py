@@ -8,7 +8,7 @@ from scifields.errors import UserError
 from scifields.records.cleaning import clean_year, document_type
 from scifields.records.files import File
 from scifields.records.plain import refuse_unread
-from scifields.records.tables import ROW, read_whole_table, numbers_in, unguarded
+from scifields.records.tables import ROW, numbers_in, read_whole_table, unguarded
 
 KEYS = ("field", "year", "type", "source")
 NUMBERS = ("expected", "threshold_", "tie_", "publications")
@@ -41,9 +41,13 @@ def read_baselines(path: Path) -> pl.DataFrame:
     for column in filter(lambda name: name.startswith(NUMBERS), rows.columns):
         values = pl.Series(numbers_in(file, rows.select(ROW, text=column), pl.Float64))
         is_valid = values.is_between(0, 1 if column.startswith("tie_") else float("inf"))
-        refuse_unread(file, rows, {column: pl.when(is_valid).then(0)}, "0 or more, and a tie's at most 1")
+        refuse_unread(
+            file, rows, {column: pl.when(is_valid).then(0)}, "0 or more, and a tie's at most 1"
+        )
         # A header's "top0.5" is read as "top0_5".
-        name = "top".join(part.replace("_", ".") if at else part for at, part in enumerate(column.split("top")))
+        name = "top".join(
+            part.replace("_", ".") if at else part for at, part in enumerate(column.split("top"))
+        )
         table = table.with_columns(values.alias(name))
     _refuse_repeats(file, table, keys)
     return table.drop(ROW)
@@ -52,4 +56,6 @@ def read_baselines(path: Path) -> pl.DataFrame:
 def _refuse_repeats(file: File, rows: pl.DataFrame, keys: list[str]) -> None:
     spelt = pl.struct(pl.col(keys).cast(pl.String).str.to_lowercase())
     for row in rows.filter(~spelt.is_first_distinct())[ROW]:
-        raise UserError(f"{file}, row {row:,}: an earlier row has the same {', '.join(keys)}. Keep one.")
+        raise UserError(
+            f"{file}, row {row:,}: an earlier row has the same {', '.join(keys)}. Keep one."
+        )

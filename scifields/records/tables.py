@@ -73,7 +73,9 @@ def pick(table: pl.DataFrame, columns: Mapping[str, str]) -> pl.DataFrame:
     )
 
 
-def read_whole_table(path: Path, fits: Callable[[set[str]], bool], needs: str) -> tuple[File, pl.DataFrame]:
+def read_whole_table(
+    path: Path, fits: Callable[[set[str]], bool], needs: str
+) -> tuple[File, pl.DataFrame]:
     """A small table that a setting names."""
     for file in File(path).contents():
         if header := find_header(file, fits):

@@ -52,7 +52,11 @@ def page(sources: Sources, run: methods.Run) -> str:
     }
     if facts := parts["facts"]:
         fields = shown_fields(folder := sources.fields[0])
-        data = {"fields": fields.to_dicts(), "total": facts["publications"], "years": facts["years"]}
+        data = {
+            "fields": fields.to_dicts(),
+            "total": facts["publications"],
+            "years": facts["years"],
+        }
         values |= {"data": data, "library": get_plotlyjs()}
         room = min(MOST_FOR_PUBLICATIONS, LARGEST_PAGE - len(_render(values).encode()))
         data["publications"] = shown_publications(folder, fields, max(room, 0))

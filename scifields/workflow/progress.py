@@ -11,9 +11,21 @@ from textwrap import fill
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from scifields.workflow.layout import ACCOUNT, FIELDS_SUMMARY, IMPACT_SUMMARY, RECORD, SIMULATION_SUMMARY, SUMMARY
+from scifields.workflow.layout import (
+    ACCOUNT,
+    FIELDS_SUMMARY,
+    IMPACT_SUMMARY,
+    RECORD,
+    SIMULATION_SUMMARY,
+    SUMMARY,
+)
 
-SUMMARIES = {"corpus": ACCOUNT, "study": SUMMARY, "fields": FIELDS_SUMMARY, "impact": IMPACT_SUMMARY}
+SUMMARIES = {
+    "corpus": ACCOUNT,
+    "study": SUMMARY,
+    "fields": FIELDS_SUMMARY,
+    "impact": IMPACT_SUMMARY,
+}
 PLACES = {
     "corpus": {"corpus/": "the publications, their citations, and what became of each file"},
     "study": {
