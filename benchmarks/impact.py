@@ -34,7 +34,7 @@ def beside_scipy(inputs: Inputs) -> Iterator[Row]:
 def large_cases(inputs: Inputs) -> Iterator[str]:
     """Through the command, with all three methods, against the baselines of another table."""
     sizes = np.random.default_rng(0).integers(20, 60, SMALL_UNITS)
-    cases = {"the paper's two units": PAPERS_UNITS, f"{SMALL_UNITS:,} small units": sizes}
+    cases = {"the paper's two units": np.array(PAPERS_UNITS), f"{SMALL_UNITS:,} small units": sizes}
     yield "\n| case | publications | whole command (s) | intervals (s) | peak of each job (MiB) |"
     yield "|---|--:|--:|--:|---|"
     inputs.scratch.mkdir(parents=True, exist_ok=True)

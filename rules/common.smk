@@ -58,10 +58,8 @@ SHARDS = shard_names(SETTINGS.shards)
 READING_SHARDS = shard_names(min(SETTINGS.shards, len(FILES)))
 SELECTION_KEYS = {"years", "types", "funnel", "later_citers", "outside_works"}
 REPORTED_SETTINGS = {"seed", "clustering"}
-CONDITIONS = SETTINGS.impact.model_dump(
-    include={"types", "years", "citations", "window", "exported"}
-)
-CONDITIONS["this_year"] = date.today().year
+CONDITION_KEYS = {"types", "years", "citations", "window", "exported"}
+CONDITIONS = SETTINGS.impact.model_dump(include=CONDITION_KEYS) | {"this_year": date.today().year}
 INTERVAL_KEYS = {"tops", "methods", "replicates", "share", "minimum", "blocks", "counting"}
 IMPACT_TABLES = {name: SETTINGS.files().get(f"impact.{name}") for name in ("aliases", "baselines")}
 CRITERIA = SETTINGS.study.model_dump(include=SELECTION_KEYS)

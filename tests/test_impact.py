@@ -99,7 +99,8 @@ def test_the_indicators_are_the_weighted_means_of_the_audit_table(results):
 def test_only_the_bootstrap_ranks_and_odd_units_get_a_reason(results):
     table, ranking = read(results, "indicators").filter(period="all"), read(results, "ranking")
     assert dict(table.select("method", "interval").rows()) == {
-        "jackknife": "stability", "subsample": "stability", "bootstrap": "confidence", "full-bootstrap": "confidence",
+        "jackknife": "stability", "subsample": "stability",
+        "bootstrap": "confidence", "full-bootstrap": "confidence",
     }  # fmt: skip
     assert set(
         table.filter(pl.col("lower").is_null(), indicator="pp_top10")

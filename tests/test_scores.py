@@ -119,22 +119,42 @@ def test_the_finest_level_with_large_enough_sets_is_taken(count, expected):
 
 
 ADDRESSES = [
-    ("Stanford Univ, Dept Anthropol, Stanford, CA 94305 USA", True, "Stanford Univ", "United States"),
+    (
+        "Stanford Univ, Dept Anthropol, Stanford, CA 94305 USA",
+        True,
+        "Stanford Univ",
+        "United States",
+    ),
     ("UNIV ARIZONA,TUCSON,AZ 85721", True, "UNIV ARIZONA", "United States"),
     ("UCL, Inst Archaeol, London WC1H 0PY, England", True, "UCL", "United Kingdom"),
     ("Univ Barcelona, Carrer Palau 7, Barcelona, Spain", True, "Univ Barcelona", "Spain"),
     ("Chinese Acad Sci, IVPP, Beijing, Peoples R China", True, "Chinese Acad Sci", "China"),
     ("Dept Archaeol, Ankara, Turkiye", True, None, "Türkiye"),
     ("Georgian Natl Museum, Tbilisi, Georgia", True, "Georgian Natl Museum", "Georgia"),
-    ("Department of Physics, University of Bologna, Bologna, Italy", False, "University of Bologna", "Italy"),
+    (
+        "Department of Physics, University of Bologna, Bologna, Italy",
+        False,
+        "University of Bologna",
+        "Italy",
+    ),
     ("Institute for AI, ETH Zurich, Switzerland", False, "ETH Zurich", "Switzerland"),
     ("AI Group, Arm Ltd., Cambridge, U.K.", False, "Arm Ltd", "United Kingdom"),
-    ("School of Law, University of California, Davis, CA, United States", False, "University of California, Davis", "United States"),
+    (
+        "School of Law, University of California, Davis, CA, United States",
+        False,
+        "University of California, Davis",
+        "United States",
+    ),
     ("Yonsei University, Seoul, Korea, Republic of", False, "Yonsei University", "South Korea"),
-    ("Emory University, Atlanta, Georgia. Electronic address: a@b.org.", False, "Emory University", "United States"),
+    (
+        "Emory University, Atlanta, Georgia. Electronic address: a@b.org.",
+        False,
+        "Emory University",
+        "United States",
+    ),
     ("Rutgers University, Newark, New Jersey", False, "Rutgers University", "United States"),
     ("Department of Surgery, Somewhere", False, None, None),
-]  # fmt: skip
+]
 
 
 def test_addresses_give_their_institution_and_country():

@@ -36,7 +36,9 @@ def ranking(table: pl.DataFrame) -> pl.DataFrame:
         overall.filter(indicator=LEAD)
         .drop_nulls("lower")
         .select(
-            *(*UNIT, "publications", "full_count", pl.col("value").alias(LEAD), lower, upper),
+            pl.col(*UNIT, "publications", "full_count"),
+            pl.col("value").alias(LEAD),
+            pl.col("lower", "upper"),
             verdict=verdict.otherwise(pl.lit("not distinguishable")),
             best_rank=(1 + ahead).over("unit_type"),
             worst_rank=(pl.len() - behind).over("unit_type"),

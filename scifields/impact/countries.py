@@ -14,7 +14,8 @@ OTHER_NAMES = {
     "BA": "bosnia and herceg",
     "BN": "brunei",
     "BR": "brasil",
-    "CD": "dem rep congo, democratic republic congo, democratic republic of the congo, dr congo, zaire",
+    "CD": "dem rep congo, democratic republic congo, democratic republic of the congo, dr congo, "
+    "zaire",
     "CF": "cent afr republ",
     "CG": "rep congo",
     "CI": "cote ivoire, ivory coast",

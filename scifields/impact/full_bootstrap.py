@@ -25,7 +25,7 @@ def full_intervals(
     """Like `intervals`, for groups of `members`. Each task draws the same populations."""
 
     def of_block(block: range) -> Values:
-        some = Groups(*(np.array(column[block.start : block.stop]) for column in groups))
+        some = Groups._make(np.array(column[block.start : block.stop]) for column in groups)
         shares = np.array(tops, float)
         return _bounds(population, shares, members, weights, some, replicates, seeded(seed))
 
@@ -44,7 +44,7 @@ def _bounds(
     replicates: int,
     state: RandomState,
 ) -> NDArray[np.float64]:
-    count, columns = np.int64(population.publications.max()) + 1, 1 + len(tops)
+    count, columns = int(population.publications.max()) + 1, 1 + len(tops)
     means = np.zeros((len(groups.starts), columns, replicates))
     filled = np.zeros(len(means), np.int64)  # a small unit can be missing from a replicate
     for _ in range(replicates):

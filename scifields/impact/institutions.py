@@ -7,8 +7,8 @@ from scifields.records.cleaning import folded
 
 UNIVERSITY = (
     r"\b(?:univ|universi[dt]\w*|uniwersytet|univerz\w+|polytech\w*|politecn\w+|hochschule|\w*universit\w+"
-    r"|inst(?:itut[eo]?)? (?:of |de )?(?:science and )?te[ck]h?nol\w*|eth|epfl|mit|ucl|ku leuven|kth"
-    r"|(?:imperial|kings|king's|trinity) college)\b"
+    r"|inst(?:itut[eo]?)? (?:of |de )?(?:science and )?te[ck]h?nol\w*"
+    r"|eth|epfl|mit|ucl|ku leuven|kth|(?:imperial|kings|king's|trinity) college)\b"
 )
 ORGANISATION = (
     r"\b(?:inst\w*|istitut\w*|acad\w*|coll|college|hosp\w*|hopital|clinic|museum|council|foundation"
@@ -16,8 +16,8 @@ ORGANISATION = (
     r"|inc|ltd|llc|gmbh|ag|corp\w*|co|company|s\.?p\.?a|s\.?r\.?l)\b"
 )
 DEPARTMENT = (
-    r"^(?:the )?(?:dept|dep|d[ei]part\w+|dipartimento|fac|facul\w+|facolta|fakult\w+|div|division|sch"
-    r"|school|graduate school|college of|chair|section|unit|program\w*|lab|laborato\w+)\b"
+    r"^(?:the )?(?:dept|dep|d[ei]part\w+|dipartimento|fac|facul\w+|facolta|fakult\w+|div|division"
+    r"|sch|school|graduate school|college of|chair|section|unit|program\w*|lab|laborato\w+)\b"
     r"|\b(?:dept|department|division|faculty|group|unit|lab)\.?$"
 )
 NO_NAME = (

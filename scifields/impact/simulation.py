@@ -147,7 +147,7 @@ def simulate(design: Design, seed: int, threads: int = 1) -> pl.DataFrame:
 
 
 def summarised(bounds: pl.DataFrame, simulation: int) -> pl.DataFrame:
-    """The mean and the standard deviation of each bound, and in the first simulation the coverage."""
+    """Each bound's mean and standard deviation, and in the first simulation the coverage."""
     ends = pl.col("lower", "upper")
     figures = [ends.mean(), ends.std().name.suffix("_sd")]
     if simulation == 1:

@@ -62,7 +62,8 @@ def _histograms(bounds: pl.DataFrame) -> Figure:
         ncols=3,
     )
     figure.supxlabel(
-        f"Bounds of 95% intervals for the {TITLES[bounds['simulation'][0]]}. The dotted line is the truth.",
+        f"Bounds of 95% intervals for the {TITLES[bounds['simulation'][0]]}. "
+        "The dotted line is the truth.",
         fontsize="medium",
     )
     return figure

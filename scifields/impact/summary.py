@@ -33,24 +33,26 @@ def caption_of(facts: Mapping[str, Any]) -> str:
 
 
 def findings(ranking: pl.DataFrame, few: Mapping[str, list[str]], is_ranked: bool) -> Iterator[str]:
-    for kind, units in few.items():
-        if len(units) == 1:
+    for kind, names in few.items():
+        if len(names) == 1:
             yield (
-                f"{units[0]} is on 90% or more of this corpus, and so gets no score. To judge it, "
+                f"{names[0]} is on 90% or more of this corpus, and so gets no score. To judge it, "
                 "use baselines from a larger corpus (impact.baselines)."
             )
         else:
-            yield f"By {kind}, {listing(units)} make up nearly all of this corpus, so they are compared only with each other."
+            yield (
+                f"By {kind}, {listing(names)} make up nearly all of this corpus, so they are "
+                "compared only with each other."
+            )
     for (kind,), units in ranking.group_by("unit_type", maintain_order=True):
         above, below = (units.filter(verdict=verdict) for verdict in ("above", "below"))
         surest = above.sort("lower", descending=True, maintain_order=True).head(NAMED)
         named = [f"{unit} ({value:.1%})" for unit, value in surest.select("unit", LEAD).rows()]
+        clearest = f" The clearest: {listing(named)}." if named else ""
         yield (
             f"By {kind}, {len(above):,} of {len(units):,} have clearly more than the expected 10% "
             f"of their publications among the most cited tenth, and {len(below):,} clearly less."
-            + f" The clearest: {listing(named)}."
-            * bool(named)
-        )
+        ) + clearest
     if not is_ranked:
         yield "No unit is ranked: that needs the bootstrap among impact.methods."
     elif ranking.is_empty() and not few:
@@ -60,11 +62,15 @@ def findings(ranking: pl.DataFrame, few: Mapping[str, list[str]], is_ranked: boo
 def cautions(facts: Mapping[str, Any], ranking: pl.DataFrame) -> Iterator[str]:
     if facts["excluded"]:
         yield f"Not scored: {facts['excluded']}."
-    yield f"Citations are taken to be complete up to {facts['complete']}; impact.exported sets the year after."
+    yield (
+        f"Citations are taken to be complete up to {facts['complete']}; "
+        "impact.exported sets the year after."
+    )
     if facts["median_set"] is not None:
         yield (
             f"The median publication has a reference set of {facts['median_set']:,.0f}, and "
-            f"{facts['in_small_sets']:.0%} have one under 10. Small sets pull scores to the average."
+            f"{facts['in_small_sets']:.0%} have one under 10. "
+            "Small sets pull scores to the average."
         )
     for kind, share in facts["without_unit"].items():
         if share >= 0.005:
@@ -102,7 +108,8 @@ def summarise(ranking: pl.DataFrame, caption: str, notes: list[str]) -> str:
         for row in units.iter_rows(named=True):
             interval = f"{row['lower']:.1%} to {row['upper']:.1%}"
             lines.append(
-                f"{row['publications']:>12,.0f}{row[LEAD]:>13.1%}{interval:>16}{row['mncs']:>7.2f}  {row['unit']}"
+                f"{row['publications']:>12,.0f}{row[LEAD]:>13.1%}{interval:>16}"
+                f"{row['mncs']:>7.2f}  {row['unit']}"
             )
         paragraphs.append("\n".join(lines))
     return "\n\n".join([*paragraphs, bullets([caption, *notes])]) + "\n"

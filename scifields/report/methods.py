@@ -88,8 +88,9 @@ def of_impact(facts: Mapping[str, Any], run: Run) -> Iterator[str]:
         "full-bootstrap": "confidence intervals from a bootstrap of the whole population",
     }
     yield (
-        f"Citation impact was measured with scifields {run.version} by PP(top 10%), with fractional "
-        f"ties, and by MNCS, within field, year and document type. {facts['caption']} We give 95% "
-        f"{listing([intervals[method] for method in facts['methods']])}, with "
-        f"{facts['replicates']:,} replicates and seed {run.config['seed']} (Sağlam and Friggens, 2018)."
+        f"Citation impact was measured with scifields {run.version} by PP(top 10%), with "
+        f"fractional ties, and by MNCS, within field, year and document type. {facts['caption']} "
+        f"We give 95% {listing([intervals[method] for method in facts['methods']])}, with "
+        f"{facts['replicates']:,} replicates and seed {run.config['seed']} "
+        "(Sağlam and Friggens, 2018)."
     )
