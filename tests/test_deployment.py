@@ -14,7 +14,7 @@ from scifields.synthetic.pubmed_xml import write_synthetic_corpus
 from scifields.workflow.fingerprint import dependencies
 from scifields.workflow.resources import requests_of
 from tests.same_results import assert_same_results
-from tests.support import ROOT, succeed
+from tests.support import ROOT, succeed, wos_fields, wos_text
 
 CONDA_NAMES = {"matplotlib": "matplotlib-base", "isal": "python-isal", "igraph": "python-igraph"}
 KERNELS = {"llvmlite", "numba", "platformdirs"}
@@ -164,6 +164,25 @@ def test_the_demo_runs_in_conda_environments_with_the_same_results(with_conda, t
         run(python, "-c", script.format("import scifields.workflow.job; "), cwd=tmp_path)
         == "False\n"
     )
+
+
+@pytest.mark.slow
+def test_the_impact_runs_in_conda_environments_with_the_same_results(with_conda, tmp_path):
+    places = [
+        "Univ Oslo, Oslo, Norway.",
+        "Lund Univ, Lund, Sweden.",
+        "MIT, Cambridge, MA 02139 USA.",
+    ]
+    fields = {"WC": "Law; Art", "DA": "2020-01-01"}
+    works = [wos_fields(n, C1=places[n % 3 :], TC=str(n % 40), **fields) for n in range(1, 91)]
+    (tmp_path / "in.txt").write_text(wos_text(*works))
+    (tmp_path / "aliases.csv").write_text("alias,unit\nLund Univ,Lunds universitet\n")
+    impact = {"field": "categories", "aliases": str(tmp_path / "aliases.csv"), "blocks": 2}
+    config = {"inputs": [str(tmp_path / "in.txt")], "impact": impact}
+    conda, plain = (with_conda(tmp_path / str(flag), flag, **config) for flag in (True, False))
+    assert "Lunds universitet" in (conda / "impact/indicators.csv").read_text()
+    for file in (plain / "impact").iterdir():
+        assert file.read_bytes() == (conda / "impact" / file.name).read_bytes(), file.name
 
 
 @pytest.mark.slow

@@ -2,14 +2,17 @@
 
 from datetime import date
 
+import numpy as np
 import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from scifields.impact.comparison import ranking
 from scifields.impact.countries import countries_of, country_named
 from scifields.impact.eligibility import Conditions, counted
+from scifields.impact.indicators import Settings, indicators
 from scifields.impact.institutions import institutions_of, told_apart
 from scifields.impact.population import fields_by, score, scores_by_publication
 
@@ -153,6 +156,9 @@ ADDRESSES = [
         "United States",
     ),
     ("Rutgers University, Newark, New Jersey", False, "Rutgers University", "United States"),
+    ("Center for Robots - ETH Zurich, Zurich, Switzerland", False, "ETH Zurich", "Switzerland"),
+    ("Chipmakers, Milan, Italy", False, "Chipmakers", "Italy"),
+    ("Smart Sensing, Chipmakers, Milan, Italy", False, "Chipmakers", "Italy"),
     ("Department of Surgery, Somewhere", False, None, None),
 ]
 
@@ -178,3 +184,16 @@ def test_spellings_are_joined_and_namesakes_kept_apart():
         "Acad Sci (Iran)",
         None,
     ]
+
+
+def test_few_small_units_are_called_above_or_below_average_by_chance():
+    random, count = np.random.default_rng(0), 25 * 600
+    top = random.choice([0, 0.25, 1], count, p=[0.84, 0.08, 0.08])
+    scores = pl.DataFrame({"id": np.arange(count), "year": 2020, "ncs": 10 * top, "top10": top})
+    weights = scores.select(
+        publication="id", unit_type=pl.lit("unit"), unit=(pl.col("id") // 25).cast(str), weight=1.0
+    )
+    settings = Settings([10], ["bootstrap"], 500, 0.1, 20, [], 0, is_relative=True)
+    units = ranking(indicators(scores, weights, None, settings))
+    assert (units["upper"] < 0.1).mean() > 0.08
+    assert units["verdict"].is_in(["above", "below"]).mean() < 0.05

@@ -14,6 +14,7 @@ from scifields.impact.indicators import (
 FOR_RANKING = ["bootstrap", "full-bootstrap"]
 LEAD, AVERAGE = "pp_top10", 0.1
 FEW = 3  # units
+Z = 1.96
 
 
 def ranking(table: pl.DataFrame) -> pl.DataFrame:
@@ -29,8 +30,16 @@ def ranking(table: pl.DataFrame) -> pl.DataFrame:
     lower, upper = pl.col("lower"), pl.col("upper")
     ahead = pl.len() - lower.sort().search_sorted(upper, "right")
     behind = upper.sort().search_sorted(lower, "left")
+    # A small unit that has no top publication by chance has none in any resample either.
+    chance = Z * (AVERAGE * (1 - AVERAGE) / pl.col("effective_count")).sqrt()
     verdict = (
-        pl.when(lower > AVERAGE).then(pl.lit("above")).when(upper < AVERAGE).then(pl.lit("below"))
+        pl.when((lower <= AVERAGE) & (upper >= AVERAGE))
+        .then(pl.lit("not distinguishable"))
+        .when((pl.col("value") - AVERAGE).abs() <= chance)
+        .then(pl.lit("too few to tell"))
+        .when(lower > AVERAGE)
+        .then(pl.lit("above"))
+        .otherwise(pl.lit("below"))
     )
     return (
         overall.filter(indicator=LEAD)
@@ -39,7 +48,7 @@ def ranking(table: pl.DataFrame) -> pl.DataFrame:
             pl.col(*UNIT, "publications", "full_count"),
             pl.col("value").alias(LEAD),
             pl.col("lower", "upper"),
-            verdict=verdict.otherwise(pl.lit("not distinguishable")),
+            verdict=verdict,
             best_rank=(1 + ahead).over("unit_type"),
             worst_rank=(pl.len() - behind).over("unit_type"),
             method="method",

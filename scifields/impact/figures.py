@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from scifields.plotting import BLUE, GREEN, ORANGE, RED, save, styled
 
@@ -22,7 +23,7 @@ METHODS = {
     "bootstrap": (ORANGE, "Bootstrap (confidence)"),
     "full-bootstrap": (RED, "Full bootstrap (confidence)"),
 }
-VERDICTS = {"above": BLUE, "not distinguishable": "#777777", "below": RED}
+VERDICTS, UNCLEAR = {"above": BLUE, "below": RED}, "#777777"
 
 
 def write_figures(
@@ -34,7 +35,7 @@ def write_figures(
     with styled(has_users_text=True):
         figures = {"impact_ranking": _ranking(ranking), "impact_trends": _trends(trends)}
         for figure in figures.values():
-            figure.supxlabel(fill(facts["caption"] + only, 150), fontsize="small")
+            figure.supxlabel(fill(facts["caption"] + only, 125), fontsize="small")
         save(figures, paths)
 
 
@@ -45,7 +46,8 @@ def _ranking(ranking: pl.DataFrame) -> Figure:
         figure.suptitle("No unit is ranked")
         return figure
     for axes, units in zip(figure.subplots(1, len(kinds), squeeze=False)[0], kinds, strict=True):
-        places, colours = range(len(units)), units["verdict"].replace_strict(VERDICTS).to_list()
+        places = range(len(units))
+        colours = units["verdict"].replace_strict(VERDICTS, default=UNCLEAR).to_list()
         axes.hlines(places, units["lower"], units["upper"], colours, linewidth=1.2)
         axes.scatter(units["pp_top10"], places, 14, colours, zorder=3)
         axes.axvline(0.1, color="#555555", linestyle=":", linewidth=1)
@@ -54,7 +56,7 @@ def _ranking(ranking: pl.DataFrame) -> Figure:
             ylim=(len(units) - 0.4, -0.6), xlabel="PP(top 10%), with the bootstrap's 95% interval"
         )
         axes.set_title(f"The {len(units)} largest, by {units['unit_type'][0]}")
-        axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
+        _in_percent(axes.xaxis, 7)
         axes.grid(axis="y")
     return figure
 
@@ -69,13 +71,15 @@ def _trends(trends: pl.DataFrame) -> Figure:
     if not units:
         figure.suptitle("No unit has enough publications in one year")
         return figure
-    grid = figure.subplots(len(units), 2, sharex=True, sharey="col", squeeze=False)
+    grid = figure.subplots(len(units), 2, sharex=True, squeeze=False)
+    first_of_kind: dict[tuple[str, str], Axes] = {}
     for row, unit in zip(grid, units, strict=True):
         for axes, (indicator, (name, average)) in zip(row, INDICATORS.items(), strict=True):
+            axes.sharey(first_of_kind.setdefault((unit["unit_type"][0], indicator), axes))
             _error_bars(axes, unit.filter(indicator=indicator))
             axes.axhline(average, color="#555555", linestyle=":", linewidth=1)
             axes.set_title(f"{_short(unit['unit'][0])}: {name}", loc="left", fontsize="medium")
-        row[0].yaxis.set_major_formatter(PercentFormatter(1, 0))
+        _in_percent(row[0].yaxis, 4)
     grid[0, 0].xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
     figure.legend(*grid[0, 1].get_legend_handles_labels(), loc="outside upper center", ncols=4)
     return figure
@@ -91,6 +95,11 @@ def _error_bars(axes: Axes, rows: pl.DataFrame) -> None:
         axes.vlines(years, one["lower"], one["upper"], colour, linewidth=1.6, label=label)
         axes.plot(years, one["value"], "o", color="black", markersize=2)
     axes.grid(axis="y")
+
+
+def _in_percent(axis: Axis, ticks: int) -> None:
+    axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(lambda share, place: f"{round(100 * share, 6):g}%")
 
 
 def _short(name: str) -> str:

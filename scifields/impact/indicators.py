@@ -76,7 +76,7 @@ def indicators(
                     pl.lit(method).alias("method"),
                     pl.when(pl.col("reason").is_null()).then(pl.col("lower", "upper")).name.keep(),
                     pl.lit(KINDS.get(method, "confidence")).alias("interval"),
-                    *("reason", "full_count"),
+                    *("reason", "full_count", "effective_count"),
                     pl.when(score == "ncs", pl.col("reason").is_null())
                     .then("dominated_by")
                     .alias("dominated_by"),
@@ -142,6 +142,7 @@ def _entries(
             *((pl.max(score) - pl.min(score)).alias(f"{score}_range") for score in columns),
             publications=weight.sum(),
             full_count=pl.len(),
+            effective_count=weight.sum() ** 2 / (weight**2).sum(),  # Kish's
             dominant=pl.when(dominates & (part.sum() > 0)).then(pl.col("publication").get(top)),
         )
         .join(units, "number", maintain_order="left")

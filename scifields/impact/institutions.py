@@ -51,7 +51,8 @@ PREVAILING = 0.8  # the share of one country in a name's addresses, below which 
 
 def institutions_of(addresses: pl.Series, leads: pl.Series) -> pl.Series:
     """Where the institution `leads`, as in Web of Science, it is the first part that is no
-    department. Elsewhere it is the university, or else an organisation, or else that part.
+    department. Elsewhere it is the university, or else an organisation, or else a later part
+    with which other addresses start, or else that first part.
     """
     part, plain, place = pl.col("part"), pl.col("plain"), pl.col("place")
     parts = (
@@ -67,16 +68,20 @@ def institutions_of(addresses: pl.Series, leads: pl.Series) -> pl.Series:
     is_organisation = plain.str.contains(ORGANISATION) & is_name
     # The last two parts are the town and the country.
     is_first = (place == 0) & is_name & (pl.col("size") != 2)
+    leads_elsewhere = is_first.any().over("plain") & is_name & (place + 2 < pl.col("size"))
     rank = pl.coalesce(
         pl.when(is_first & pl.col("leads")).then(0),
         pl.when(is_university & is_name).then(1),
         pl.when(is_organisation).then(2),
         pl.when(is_university).then(3),
-        pl.when(is_first).then(4),
+        pl.when(leads_elsewhere & (place > 0)).then(4),
+        pl.when(is_first).then(5),
     )
     campus = pl.when(plain.str.contains(SYSTEM) & (place + 2 < pl.col("size"))).then(part.shift(-1))
     # "Department of Physics at the University of …" holds its institution.
-    name = part.str.replace(r"^(?:Dep|Fac|Sch)\w+.*? (?:at |- )(?:the )?(Univ)", "${1}")
+    name = part.str.replace(
+        rf"(?i)^(?:dep|fac|sch|cent|lab).*? (?:at|-) (?:the )?({UNIVERSITY})", "${1}"
+    )
     # Of two organisations, the later is the parent.
     best = (
         parts.select(
