@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from scifields import matrices
-from scifields.config import validate
+from scifields.corpus.citations import Citations
 from scifields.matrices import Matrix
+from scifields.planning.plan import Plan
 from scifields.records.files import File
-from scifields.relatedness.citations import Citations
-from scifields.study.plan import Plan
 from scifields.workflow.inputs import find_inputs
 from scifields.workflow.launch import launch
+from scifields.workflow.settings import validate
 
 SURPLUS = 1.08  # the funnel keeps 93% of a synthetic corpus
 

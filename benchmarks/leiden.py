@@ -16,9 +16,9 @@ from scifields.clustering.optimisers import OPTIMISERS, Runs, as_igraph, quality
 from scifields.config import Study
 from scifields.corpus.selection import in_seeded_order, number_citations
 from scifields.matrices import Matrix
+from scifields.planning.study import fitting_resolutions
 from scifields.relatedness.citations import direct_links, extended_links
 from scifields.relatedness.network import normalise, symmetrise
-from scifields.study.planning import fitting_resolutions
 
 MEASURES = "DC", "EDC", "BM25"
 FIRST_FOCAL_YEAR = 1999  # for EDC on hep-th, whose earlier papers stand in for outside works

@@ -22,10 +22,10 @@ from benchmarks.inputs import Source
 from scifields import cluster, matrices
 from scifields.clustering.optimisers import Runs
 from scifields.clustering.sweep import sweep
+from scifields.layout import PIPELINE
 from scifields.matrices import Matrix
+from scifields.planning.plan import Plan
 from scifields.relatedness.top_k import MANY_DOCUMENTS, top_k_product
-from scifields.study.plan import Plan
-from scifields.workflow.layout import PIPELINE
 from scifields.workflow.resources import DEMO_MB, memory_request
 
 SIZES = [32_000, 320_000, 3_200_000]  # the funnel keeps 93%, so the last passes the paper's size

@@ -28,24 +28,25 @@ from scifields import matrices
 from scifields.clustering.labels import by_size
 from scifields.clustering.optimisers import as_igraph
 from scifields.config import Study
+from scifields.corpus.citations import Citations
 from scifields.corpus.funnel import Criteria, Funnel, Needs
 from scifields.corpus.selection import in_seeded_order, number_citations
+from scifields.layout import FIGURES
 from scifields.matrices import Matrix, for_each_entry, with_values
 from scifields.parallel import blocks
+from scifields.planning.study import fitting_resolutions
 from scifields.records.mesh_download import obtain_mesh_tree
 from scifields.records.schema import HEADINGS
 from scifields.relatedness import bm25, measures, mesh
-from scifields.relatedness.citations import Citations, direct_links, extended_links, shared_features
+from scifields.relatedness.citations import direct_links, extended_links, shared_features
 from scifields.relatedness.components import Components, write_networks
 from scifields.relatedness.measures import HYBRIDS, MESH, ON_LINKS
 from scifields.relatedness.network import normalise
 from scifields.study.agreement import agreement_table, matching_resolutions
 from scifields.study.curves import curves_of, rank, sample_curves
 from scifields.study.evaluation import first_run, read_parts, read_solutions, write_scores
-from scifields.study.planning import fitting_resolutions
 from scifields.study.uncertainty import with_intervals
 from scifields.terms.phrases import tagger_named, terms_of
-from scifields.workflow.layout import FIGURES
 
 CORES = 2
 MEASURES = [measure.name for measure in (*measures.MEASURES, MESH)]

@@ -18,7 +18,7 @@ from scifields import bm25_neighbours
 from scifields.clustering.optimisers import Runs
 from scifields.clustering.sweep import sweep
 from scifields.matrices import Matrix
-from scifields.study.plan import Plan
+from scifields.planning.plan import Plan
 
 
 def two_beside_one(inputs: Inputs) -> Iterator[Row]:

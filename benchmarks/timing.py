@@ -8,7 +8,7 @@ from collections.abc import Callable
 from statistics import median
 from typing import Any, NamedTuple
 
-from scifields.workflow.layout import PIPELINE
+from scifields.layout import PIPELINE
 
 REPEATS = 3
 HEADER = (

@@ -6,9 +6,12 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from scifields.config import BEST, validate
+from scifields import layout
+from scifields.config import BEST
 from scifields.errors import UserError
+from scifields.layout import FIGURES, IMPACT_FIGURES, largest_in_mb, size_in_mb
 from scifields.parallel import share_of
+from scifields.planning.plan import Plan, shard_names, shard_of
 from scifields.relatedness.measures import CRITERIA as CRITERION_NAMES
 from scifields.relatedness.measures import (
     FUSED,
@@ -17,14 +20,13 @@ from scifields.relatedness.measures import (
     SOURCES,
     measure_named,
 )
-from scifields.study.plan import Plan, shard_names, shard_of
-from scifields.workflow import custody, layout, memory, resources as costs
+from scifields.workflow import custody, memory, resources as costs
 from scifields.workflow.fingerprint import fingerprint, version, versions_in_use
 from scifields.workflow.inputs import find_inputs, previous_fields, stamps
-from scifields.workflow.layout import FIGURES, IMPACT_FIGURES, largest_in_mb, size_in_mb
 from scifields.workflow.progress import closing_words
 from scifields.workflow.record import withdraw_clusters
 from scifields.workflow.resources import DEMO_MB, FEW_PUBLICATIONS, MANY_THREADS
+from scifields.workflow.settings import validate
 
 try:
     SETTINGS = validate(config)

@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from scifields.kernels import Integer, step
+from scifields.kernels import Integer, ones_in, step
 
 RandomState = NDArray[np.uint64]
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # what each draw adds to the state
+ONE = np.uint64(1)
 
 
 def seeded(seed: int) -> RandomState:
@@ -25,3 +26,35 @@ def below(limit: Integer, state: RandomState) -> Integer:
     """A draw from 0 to `limit` - 1."""
     state[0] += GOLDEN
     return np.int64((mixed(state[0]) >> np.uint64(32)) * np.uint64(limit) >> np.uint64(32))
+
+
+@step
+def scrambled(state: np.uint64) -> np.uint64:
+    """With the last step, which only the low bits need."""
+    bits = mixed(state)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@step
+def binomial(trials: Integer, chance: float, state: RandomState) -> Integer:
+    """Compare each trial's uniform number with `chance`, a binary digit at a time.
+
+    Each digit decides the trials in which it differs, which a fair coin says.
+    """
+    successes = 0
+    while trials and chance:
+        decided, chance = _heads(trials, state), 2 * chance
+        if chance >= 1:
+            successes, chance = successes + decided, chance - 1
+        trials -= decided
+    return successes
+
+
+@step
+def _heads(tosses: Integer, state: RandomState) -> Integer:
+    words, spare = np.uint64(tosses // 64), np.uint64(tosses % 64)
+    heads = ones_in(scrambled(state[0] + (words + ONE) * GOLDEN) & ((ONE << spare) - ONE))
+    for word in range(words):
+        heads += ones_in(scrambled(state[0] + (np.uint64(word) + ONE) * GOLDEN))
+    state[0] += (words + ONE) * GOLDEN
+    return np.int64(heads)

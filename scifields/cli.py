@@ -78,11 +78,11 @@ def fetch(
     assignments: Assignments = None,
 ) -> None:
     """Download PubMed records and iCite's citations. A key in NCBI_API_KEY makes it faster."""
-    from scifields.config import load
     from scifields.fetch import download
     from scifields.fetch.eutils import PubMed
     from scifields.fetch.icite import ICite
     from scifields.workflow.progress import showing_progress
+    from scifields.workflow.settings import load
 
     settings = load(config, assignments or ()).fetch
     pubmed = PubMed(settings.eutils, os.environ.get("NCBI_API_KEY"), settings.email)
@@ -101,11 +101,11 @@ def _execute(
     profile: str | None,
 ) -> None:
     # Imported here, so that --help is instant.
-    from scifields import config
     from scifields.workflow.launch import launch_with_fallback
     from scifields.workflow.progress import closing_words, showing_progress, simulated
+    from scifields.workflow.settings import load
 
-    settings = config.load(file, assignments or ())
+    settings = load(file, assignments or ())
     takes_input = command not in ("demo", "simulate")
     names = list(map(str, inputs or settings.inputs)) if takes_input else []
     if takes_input and not names:

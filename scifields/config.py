@@ -1,25 +1,23 @@
-"""The settings: their one definition, with defaults and checks."""
+"""The settings: their one definition, with defaults and checks.
+
+`make docs` writes config/config.yaml and docs/configuration.md from these models.
+"""
 
 import re
-from collections.abc import Iterable, Mapping
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-import yaml
 from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
-    ValidationError,
     ValidationInfo,
     field_validator,
     model_validator,
 )
-from pydantic_core import ErrorDetails
 
-from scifields.errors import UserError, suggestion
 from scifields.relatedness.measures import CRITERIA, FUSED, MEASURES, check_own_names, spelling_of
 
 DocumentType = Literal[
@@ -76,26 +74,48 @@ BEST = "best"
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, coerce_numbers_to_str=True, use_attribute_docstrings=True
+    )
 
 
 class Corpus(Section):
     exclude: str | None = None
+    """A file with the ids of records to leave out: a list, or a table with a column id, pmid or
+    doi."""
     wos_alone: bool = False
+    """If the input has Web of Science records, match them by PMID only, and take year, type, text
+    and references from them alone. Otherwise sources fill each other's gaps."""
 
 
 class Study(Section):
     years: Period | None = None
+    """The first and last year, as in [2013, 2017]; null admits all."""
     types: Types | None = CITABLE
+    """The document types to study; null admits all. The others are preprint, book, editorial,
+    letter, erratum, retraction and other."""
     funnel: Annotated[Literal["standard", "paper"], Lower] = "standard"
+    """standard, or paper for its five steps, which start from MEDLINE and match Web of Science."""
     later_citers: bool = True
+    """Count citations from works published after the last year, or in an unknown one."""
     outside_works: Annotated[Literal["all", "with_id"], Lower] = "all"
+    """Which cited works outside the corpus count: all that can be told apart, or only those
+    with_id."""
     own_measures: dict[str, Annotated[str, Field(min_length=1)]] = {}
+    """Your own measures, to rank with those: for each name, a table of pairs or vectors."""
     measures: Annotated[list[str], Listed] = [measure.name for measure in (*MEASURES, FUSED)]
+    """The number in a hybrid's name is the weight α of a direct citation, and can be any. For
+    DC-BM25, choose it near the mean kept BM25 value, which the summary gives. The side variants
+    DC-TFIDF, DC-BM25-links and EDC-BM25 can be added."""
     resolutions: list[Positive] | Literal["auto"] = "auto"
+    """A list of values of γ, or auto for 11 that fit the corpus. Cluster size goes with 1/γ."""
     criterion: Annotated[Literal["auto", "mesh", "keywords"], Lower] = "auto"
+    """What accuracy is measured against: mesh, keywords, or auto for MeSH where enough have it."""
     max_granularity: Annotated[Positive, Field(le=1)] = 0.05
+    """The ranking ends here at the latest. 0.05 means clusters of about 20 publications."""
     repeats: Annotated[int, Field(ge=0, le=100)] | Literal["auto"] = "auto"
+    """How often to repeat all clustering with another seed, for the ranking's intervals. auto is 4,
+    or 1 from 20,000 publications on. With 0 the intervals ignore the seed."""
 
     @property
     def all_measures(self) -> list[str]:
@@ -129,10 +149,17 @@ class Study(Section):
 
 class Fields(Section):
     measure: str = FUSED.name
+    """Any measure, also one of your own; or best for the study's winner."""
     counts: Numbers | None = None
+    """The number of fields at each level, as in [10, 100]. With neither this nor sizes, the levels
+    follow from the size of the corpus."""
     sizes: Numbers | None = None
+    """Or else their mean sizes in publications, as in [2000, 200]."""
     previous: str | None = None
+    """An earlier results folder, or this one. Its fields are continued, with their ids and
+    labels."""
     edits: str | None = None
+    """A table with the columns field, and label or merge_into: your renames and merges."""
 
     @model_validator(mode="after")
     def _with_one_wish(self) -> "Fields":
@@ -143,25 +170,48 @@ class Fields(Section):
 
 class Impact(Section):
     units: Annotated[list[Column], Listed, Field(min_length=1)] | None = None
+    """What to give indicators for: country, institution, or columns of your table. null takes the
+    first two where there are addresses, and your columns that are named like units (or else
+    all)."""
     only: Annotated[list[str], Listed, Field(min_length=1)] | None = None
+    """The names of the units to report; null is all. The reference population stays the same."""
     aliases: str | None = None
+    """A table with the columns alias and unit, to count one name as another."""
     counting: Annotated[Literal["fractional", "full"], Lower] = "fractional"
+    """fractional (by a unit's share of the addresses, or of the names in a cell) or full."""
     minimum: Annotated[int, Field(ge=2)] = 20
+    """A unit with fewer publications in a period gets no interval, and no rank."""
     field: Column = "auto"
+    """What publications are compared within: a level of the fields, categories (the source's), or a
+    column of yours. auto is your column field, or else the finest level that is large enough."""
     baselines: str | None = None
+    """The impact/baselines.csv of a larger corpus. With null, scores are relative to this
+    corpus."""
     years: Period | None = None
+    """The first and last year to score; null admits all that have had a full year of citations."""
     blocks: Annotated[int, Field(ge=2)] | list[Period] | None = None
+    """Periods besides single years and all: a length, such as 4, or a list, such as [[2010,
+    2014]]."""
     types: Types | None = CITABLE
+    """The document types to score; null admits all."""
     citations: Annotated[Literal["source", "corpus"], Lower] = "source"
+    """source for the database's counts, or corpus to count the citations in the input."""
     window: Annotated[int, Field(ge=1)] | None = None
+    """With corpus: count citations up to so many years after that of publication."""
     exported: Annotated[Year, BeforeValidator(_year_of)] | None = None
+    """The year in which the citations were counted, if the input does not say."""
     tops: Annotated[list[Annotated[float, Field(ge=0.01, le=50)]], Listed] = [10]
+    """The top shares, in percent. 10 is always among them."""
     methods: Annotated[list[Annotated[Method, Lower]], Listed, Field(min_length=1)] = [
         "jackknife",
         "bootstrap",
     ]
+    """jackknife and subsample give stability intervals; bootstrap and full-bootstrap give
+    confidence intervals, by which alone units are ranked."""
     replicates: Annotated[int, Field(ge=40, le=10**6)] = 1000
+    """For each interval. The paper takes 10,000."""
     share: Annotated[float, Field(gt=0, le=0.5)] | Literal["one"] = 0.1
+    """What the jackknife and subsampling leave out: a share, or one for a single publication."""
 
     @field_validator("tops")
     @classmethod
@@ -184,44 +234,68 @@ class Impact(Section):
 
 class Simulation(Section):
     quick: bool = False
+    """Only samples of 500 and 1,000, and a rougher truth."""
 
 
 class Relatedness(Section):
     neighbours: Annotated[int, Field(ge=1, le=500)] = 20
+    """The neighbours that each publication keeps, in all measures but DC, EDC and FUSED."""
 
 
 class Text(Section):
     tagger: Annotated[Literal["builtin", "spacy"], Lower] = "builtin"
+    """What finds the noun phrases: builtin or spacy."""
     spacy_model: str = "en_core_web_sm"
+    """The name of an installed spaCy model, or its folder."""
     bm25: Annotated[Literal["builtin", "rank_bm25"], Lower] = "builtin"
+    """builtin or rank_bm25. Both give the same values; rank_bm25 suits a few thousand records."""
     k1: Annotated[Positive, Field(le=100)] = 2.0
+    """BM25's saturation of repeated terms."""
     b: Annotated[float, Field(ge=0, le=1)] = 0.75
+    """BM25's correction for length."""
 
 
 class Clustering(Section):
     optimiser: Annotated[Literal["builtin", "igraph", "leidenalg"], Lower] = "builtin"
+    """Which Leiden: builtin, igraph or leidenalg."""
     iterations: Annotated[int, Field(ge=1, le=1000)] = 10
+    """Iterations of Leiden. Two leave the quality of sparse networks a few percent lower."""
 
 
 class Fetch(Section):
     email: str | None = None
+    """NCBI asks for an address at which to reach you. Put a key in NCBI_API_KEY, never here."""
     eutils: str = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
+    """The address of NCBI's E-utilities, or of a mirror."""
     icite: str = "https://icite.od.nih.gov/api"
+    """The same for iCite."""
 
 
 class Demo(Section):
     publications: Annotated[int, Field(ge=1, le=50_000_000)] = 3000
+    """The size of the synthetic corpus."""
 
 
 class Config(Section):
     inputs: Annotated[list[str], Listed] = []
+    """Files of records, or folders of them. With none, a synthetic corpus is generated."""
     results: str = "results"
+    """The folder to write to."""
     seed: Annotated[int, Field(ge=0, lt=2**30)] = 0
+    """Decides ties between neighbours, Leiden's random choices, and all resampling."""
     shards: Annotated[int, Field(ge=1, le=1000)] = 1
+    """How finely to split: the most jobs for reading, tagging, each neighbour search, and each
+    measure's resolutions. Results do not depend on it. On one machine 1 is fastest; the SLURM
+    profile takes 11, a job for each resolution."""
     memory: Annotated[float, Field(gt=0, le=10**6)] | None = None
+    """The GiB that the jobs of a local run share; null is all that the machine has."""
     mesh_tree: str = "download"
+    """The MeSH hierarchy: a file (descYYYY.xml, mtreesYYYY.bin, or a table of ui and tree_numbers),
+    download (from NLM, once), or none (weights from frequency alone)."""
     mesh_year: Year | None = None
+    """The year to download; null is the current one. Pin it to repeat a study later."""
     mesh_server: str = "https://nlmpubs.nlm.nih.gov/projects/mesh"
+    """Change this only for a mirror with NLM's folders."""
     corpus: Corpus = Corpus()
     study: Study = Study()
     fields: Fields = Fields()
@@ -260,75 +334,3 @@ class Config(Section):
             f"study.own_measures.{name}": file for name, file in self.study.own_measures.items()
         }
         return {key: Path(name).expanduser() for key, name in names.items() if name}
-
-
-def validate(values: Mapping[str, Any]) -> Config:
-    try:
-        return Config.model_validate(values)
-    except ValidationError as error:
-        raise UserError(_explain(error.errors()[0])) from error
-
-
-def load(file: Path | None = None, assignments: Iterable[str] = ()) -> Config:
-    """The defaults, overlaid by a YAML file and then by `KEY=VALUE` pairs with dotted keys."""
-    try:
-        values = (_parse(file.read_bytes(), str(file)) if file else None) or {}
-    except OSError as error:
-        raise UserError(f"The settings file {file} cannot be opened: {error.strerror}.") from error
-    if not isinstance(values, dict):
-        raise UserError(f"{file} must hold settings as `key: value`, like config/config.yaml.")
-    for assignment in assignments:
-        key, equals, value = assignment.partition("=")
-        if not equals:
-            raise UserError(f"--set {assignment} has no value. Write it as KEY=VALUE.")
-        assign(values, key.strip(), _parse(value, f"--set {key}"))
-    return validate(values)
-
-
-def assign(values: dict[str, Any], dotted_key: str, value: object) -> None:
-    *sections, name = dotted_key.split(".")
-    for section in sections:
-        if not isinstance(values.get(section), dict):
-            values[section] = {}
-        values = values[section]
-    values[name] = value
-
-
-def _parse(text: str | bytes, source: str) -> object:
-    try:
-        return yaml.safe_load(text)
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise UserError(f"{source}{line} is not valid YAML: {error.problem}.") from error
-    except (yaml.YAMLError, ValueError) as error:
-        raise UserError(f"{source} is not valid YAML. Save it as plain UTF-8 text.") from error
-
-
-def _keys(model: type[BaseModel], prefix: str = "") -> list[str]:
-    keys = []
-    for name, field in model.model_fields.items():
-        keys.append(prefix + name)
-        if isinstance(field.default, BaseModel):
-            keys += _keys(type(field.default), f"{prefix}{name}.")
-    return keys
-
-
-def _explain(error: ErrorDetails) -> str:
-    keys, place = _keys(Config), [str(part) for part in error["loc"]]
-    if error["type"] in ("extra_forbidden", "invalid_key"):
-        key, value = ".".join(place), error["input"]
-        if isinstance(value, dict) and value:  # a misspelt section, such as stuyd.years
-            key += f".{next(iter(value))}"
-        # A right name in the wrong section is nearer than any spelling.
-        misplaced = [known for known in keys if known.split(".")[-1] == key.split(".")[-1]]
-        hint = f"Did you mean {misplaced[0]}?" if misplaced else suggestion(key, keys)
-        return f"There is no setting {key}. {hint}"
-    key = max(
-        (".".join(place[:depth]) for depth in (1, 2)), key=lambda key: (key in keys, len(key))
-    )
-    if error["type"] == "value_error":
-        return f"Setting {key}: {error['ctx']['error']}"
-    remedy = error["msg"].replace("Input should", "It should").replace(" after validation", "")
-    if error["type"] == "model_type":
-        remedy = "It is a section, which holds other settings"
-    return f"Setting {key} cannot be {error['input']!r}. {remedy}."

@@ -61,6 +61,12 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:  # noqa: ANN401
     return types.void(array, index), generate
 
 
+@intrinsic
+def ones_in(typing: Any, bits: Any) -> Any:  # noqa: ANN401
+    """In a kernel, the number of bits that are set."""
+    return bits(bits), lambda context, builder, signature, values: builder.ctpop(values[0])
+
+
 @cache
 def _cache_folder(chosen: str, subpackage: Path) -> Path:
     """Outside the installation, which may be read-only, and apart for each processor and version.

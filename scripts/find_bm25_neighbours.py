@@ -1,7 +1,7 @@
 from scifields.workflow.job import running
 
 from scifields import matrices
-from scifields.relatedness.citations import Citations
+from scifields.corpus.citations import Citations
 from scifields.relatedness.search import Search, search_text
 
 with running(snakemake) as job:

@@ -1,7 +1,8 @@
 from scifields.workflow.job import running
 
 from scifields import matrices
-from scifields.relatedness.citations import Citations, direct_links, extended_links
+from scifields.corpus.citations import Citations
+from scifields.relatedness.citations import direct_links, extended_links
 
 with running(snakemake) as job:
     citations = Citations.load(job.input.citations)

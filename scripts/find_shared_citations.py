@@ -1,6 +1,6 @@
 from scifields.workflow.job import running
 
-from scifields.relatedness.citations import Citations
+from scifields.corpus.citations import Citations
 from scifields.relatedness.search import Search, search_shared_citations
 
 with running(snakemake) as job:

@@ -10,8 +10,8 @@ from scifields.fields.edits import Edits
 from scifields.fields.naming import name_fields
 from scifields.fields.placing import Found
 from scifields.fields.stored import Stored
+from scifields.layout import HIERARCHY, LAST_HIERARCHY
 from scifields.results import write_csv
-from scifields.workflow.layout import HIERARCHY, LAST_HIERARCHY
 
 with running(snakemake) as job:
     last = job.results / LAST_HIERARCHY

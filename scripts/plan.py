@@ -4,8 +4,8 @@ import polars as pl
 
 from scifields.corpus.funnel import Criteria, Funnel
 from scifields.impact.eligibility import Conditions
-from scifields.impact.planning import with_impact
-from scifields.study.planning import plan_all
+from scifields.planning.impact import with_impact
+from scifields.planning.study import plan_all
 
 with running(snakemake) as job:
     tables = job.input.publications, job.input.citations, job.input.headings

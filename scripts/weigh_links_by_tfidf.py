@@ -1,7 +1,8 @@
 from scifields.workflow.job import running
 
 from scifields import matrices
-from scifields.relatedness.citations import Citations, direct_links
+from scifields.corpus.citations import Citations
+from scifields.relatedness.citations import direct_links
 from scifields.relatedness.tfidf import tfidf_vectors
 from scifields.relatedness.top_k import product_at
 

@@ -1,14 +1,21 @@
 import pytest
 import yaml
 
-from scifields.config import Config, load
+from docs.generate import GENERATED
+from scifields.config import Config
 from scifields.errors import UserError
+from scifields.workflow.settings import load
 from tests.support import ROOT
 
 
 def test_the_default_file_spells_out_every_default():
     written = yaml.safe_load((ROOT / "config/config.yaml").read_text())
     assert written == Config().model_dump(mode="json")
+
+
+@pytest.mark.parametrize("name", GENERATED)
+def test_the_generated_files_are_current(name):
+    assert (ROOT / name).read_text() == GENERATED[name](), "Run `make docs`."
 
 
 def test_the_papers_file_has_the_papers_settings():

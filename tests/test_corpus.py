@@ -1,9 +1,9 @@
 import polars as pl
 import pytest
 
+from scifields.corpus.citations import Citations
 from scifields.corpus.funnel import Criteria, Funnel, Needs
 from scifields.corpus.selection import in_seeded_order, write_selection
-from scifields.relatedness.citations import Citations
 from scifields.results import write_csv
 from tests.support import article, corpus_of, json_lines, pubmed, work
 

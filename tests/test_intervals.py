@@ -49,6 +49,17 @@ def test_the_bootstrap_draws_n_times_evenly_and_independently():
     assert np.cov(times.T) == approx(np.eye(7) - 1 / 7, abs=0.04)
 
 
+@pytest.mark.parametrize("count", [2049, 4096, 11_000])
+def test_the_bootstrap_of_a_large_unit_is_multinomial_across_its_blocks(count):
+    part = np.arange(count) * 9 // count
+    terms, scheme = np.vstack([part == np.c_[:9], np.ones(count)]), Scheme(0, 6000, 0.1)
+    times = replicate_means(terms, 0, count, scheme, seeded(0))
+    chances = np.bincount(part) / count
+    assert times.sum(axis=0) == approx(1)
+    assert times.mean(axis=1) == approx(chances, abs=4 * (0.1 / count / 6000) ** 0.5)
+    assert count * np.cov(times) == approx(np.diag(chances) - np.outer(chances, chances), abs=0.007)
+
+
 @pytest.mark.parametrize("replicates", [2, 41, 1000, 30_000])
 def test_the_bounds_are_numpys_percentiles_of_the_replicates(replicates):
     scores, scheme = SCORES[:50], Scheme(CODES["bootstrap"], replicates, 0.1)

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from sklearn.metrics.pairwise import cosine_similarity
 
 from scifields import UserError, matrices
-from scifields.config import validate
 from scifields.relatedness import dense
 from scifields.relatedness.own import store_own_measure
 from scifields.synthetic.pubmed_xml import write_synthetic_corpus
+from scifields.workflow.settings import validate
 from tests.support import article, corpus_of, pubmed, settings, succeed, written
 from tests.test_top_k import dense_top_k
 

@@ -3,7 +3,7 @@
 import polars as pl
 import pytest
 
-from scifields.relatedness.citations import Citations
+from scifields.corpus.citations import Citations
 from scifields.synthetic.generator import generate
 from scifields.synthetic.pools import Science
 from tests.support import ROOT, article, pubmed, settings, succeed, ut, wos_fields, wos_text

@@ -3,7 +3,7 @@ import pytest
 
 from scifields.corpus.funnel import Criteria, Funnel
 from scifields.errors import UserError
-from scifields.study.planning import fitting_resolutions, make_plan
+from scifields.planning.study import fitting_resolutions, make_plan
 
 MEASURES = ["DC", "EDC", "BM25", "DC-BM25-50"]
 

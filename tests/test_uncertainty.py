@@ -12,12 +12,12 @@ from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 from scifields.clustering.optimisers import Runs
 from scifields.clustering.sweep import sweep
 from scifields.matrices import Matrix
+from scifields.planning.study import fitting_resolutions
 from scifields.relatedness.network import normalise, symmetrise
 from scifields.relatedness.top_k import top_k
 from scifields.study.agreement import agreement, agreement_table, matching_resolutions
 from scifields.study.curves import curves_of, rank
 from scifields.study.evaluation import first_run, read_parts, read_solutions, write_scores
-from scifields.study.planning import fitting_resolutions
 from scifields.study.uncertainty import margin_of_error, with_intervals
 
 COUNT = 600

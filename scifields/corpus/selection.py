@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from scifields.corpus.citations import Citations
 from scifields.corpus.funnel import Funnel, Needs
 from scifields.corpus.ids import UNIDENTIFIED
 from scifields.matrices import Matrix, from_entries
 from scifields.parallel import blocks
-from scifields.relatedness.citations import Citations
 from scifields.results import write_csv
 
 BLOCK_SIZE = 2**18

@@ -6,13 +6,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from scifields.hashing import Hashes, hashes_of
 from scifields.matrices import Matrix, from_entries
 from scifields.parallel import even_blocks, threaded_map
 from scifields.records.cleaning import folded
 from scifields.terms.linear_tagger import tag
 from scifields.terms.phrases import classes_of, joined, phrase_spans
 from scifields.terms.singular import singular
-from scifields.terms.word_features import Hashes, hashes_of
 from scifields.terms.words import Words, spanned, split_words
 
 BLOCK_SIZE = 5_000

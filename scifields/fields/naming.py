@@ -14,7 +14,7 @@ from scifields.fields.labels import LISTED, label_siblings, sample_weights, top_
 from scifields.fields.levels import levels_in
 from scifields.fields.placing import Found
 from scifields.fields.stored import Stored, numbered
-from scifields.terms.word_features import hashes_of
+from scifields.hashing import hashes_of
 
 CHANGES = "level field label change size previous_size kept counterpart"
 

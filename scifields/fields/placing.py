@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from scifields import matrices
 from scifields.clustering.labels import Labels
+from scifields.corpus.citations import Citations
 from scifields.fields.grouping import NONE, membership, through
 from scifields.matrices import Matrix, largest_in_rows
-from scifields.relatedness.citations import Citations
 from scifields.relatedness.measures import FUSED
 
 # How a publication can come by its field, in the order in which the ways are tried.

@@ -12,7 +12,7 @@ from scifields.corpus.ids import works_named
 from scifields.errors import UserError
 from scifields.fields.grouping import NONE
 from scifields.fields.levels import Level
-from scifields.workflow.record import FORMAT_VERSION
+from scifields.layout import FORMAT_VERSION
 
 KEY = "scifields"
 

@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from scifields.chance import seeded
+from scifields.hashing import hashes_of
 from scifields.impact.full_bootstrap import full_intervals
 from scifields.impact.resampling import CODES, Groups, Scheme, Values, intervals
 from scifields.impact.scores import Population, score_columns
-from scifields.terms.word_features import hashes_of
 
 UNIT = ["unit_type", "unit"]
 ALL_YEARS = "all"

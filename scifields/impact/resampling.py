@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scifields.chance import GOLDEN, RandomState, below, mixed
+from scifields.chance import GOLDEN, RandomState, below, binomial, scrambled
 from scifields.kernels import kernel, step
 from scifields.parallel import threaded_map
 
@@ -17,6 +17,7 @@ METHODS = BOOTSTRAP, SUBSAMPLE, JACKKNIFE = range(3)
 CODES = dict(zip(("bootstrap", "subsample", "jackknife"), METHODS, strict=True))
 TAIL = 0.025
 CHUNK = 2048  # draws, which are made apart from their use so that the processor makes many at once
+BLOCK = 2048  # scores
 HALF, LOW = np.uint64(32), np.uint64(2**32 - 1)
 TASK = 200_000  # scores, with a few more for each group
 
@@ -109,16 +110,36 @@ def replicate_means(
 
 @step
 def _draw(rows: Values, replicates: int, state: RandomState) -> tuple[Values, Values]:
-    """The sums of n draws with replacement, and their numbers."""
+    """The sums of n draws with replacement, and their numbers.
+
+    The draws are first dealt to blocks of the scores, each of which fits the fastest cache.
+    """
     count = rows.shape[1]
     sums, places = np.zeros((len(rows), replicates)), np.empty(CHUNK, np.uint32)
+    dealt = np.empty(math.ceil(count / BLOCK), np.int64)
     for replicate in range(replicates):
-        for first in range(0, count, CHUNK):
-            size = min(CHUNK, count - first)
-            fill_with_draws(places, size, count, state)
-            for row in range(len(rows)):
-                sums[row, replicate] += _sum_at(rows, row, places, 0, size)
+        _deal(dealt, count, state)
+        for block in range(len(dealt)):
+            for first in range(0, dealt[block], CHUNK):
+                size = min(CHUNK, dealt[block] - first)
+                fill_with_draws(places, size, min(BLOCK, count - block * BLOCK), state)
+                for row in range(len(rows)):
+                    sums[row, replicate] += _sum_at(rows[row, block * BLOCK :], places, 0, size)
     return sums, np.full(replicates, float(count))
+
+
+@step
+def _deal(dealt: NDArray[np.int64], count: int, state: RandomState) -> None:
+    """How many of `count` draws fall in each block: a multinomial draw, by halving."""
+    dealt[0], half = count, 1
+    while 2 * half < len(dealt):
+        half *= 2
+    while half:
+        for block in range(0, len(dealt) - half, 2 * half):
+            both = min(2 * half * BLOCK, count - block * BLOCK)
+            in_first = binomial(dealt[block], half * BLOCK / both, state)
+            dealt[block], dealt[block + half] = in_first, dealt[block] - in_first
+        half //= 2
 
 
 @step
@@ -127,8 +148,7 @@ def fill_with_draws(places: Places, size: int, count: int, state: RandomState) -
     pairs, base, limit = np.uint64((size + 1) // 2), state[0], np.uint64(count)
     both = places.view(np.uint64)
     for pair in range(pairs):
-        bits = mixed(base + (np.uint64(pair) + np.uint64(1)) * GOLDEN)
-        bits ^= bits >> np.uint64(31)  # the last step of SplitMix64, which the low half needs
+        bits = scrambled(base + (np.uint64(pair) + np.uint64(1)) * GOLDEN)
         both[pair] = ((bits >> HALF) * limit >> HALF) | ((bits & LOW) * limit & ~LOW)
     state[0] = base + pairs * GOLDEN
 
@@ -145,7 +165,7 @@ def _leave_out(rows: Values, scheme: Scheme, state: RandomState) -> tuple[Values
         parts, rounds = 1, scheme.replicates
         shuffled = min(max(count - round((1 - scheme.share) * count), 1), count - 1)
     order = np.arange(count, dtype=np.uint32)
-    totals = [_sum_at(rows, row, order, 0, count) for row in range(len(rows))]
+    totals = [_sum_at(rows[row], order, 0, count) for row in range(len(rows))]
     sums, sizes = np.empty((len(rows), rounds * parts)), np.empty(rounds * parts)
     for round_ in range(rounds):
         for place in range(shuffled):
@@ -155,23 +175,23 @@ def _leave_out(rows: Values, scheme: Scheme, state: RandomState) -> tuple[Values
             first, last = part * shuffled // parts, (part + 1) * shuffled // parts
             sizes[round_ * parts + part] = count - (last - first)
             for row in range(len(rows)):
-                left_out = _sum_at(rows, row, order, first, last)
+                left_out = _sum_at(rows[row], order, first, last)
                 sums[row, round_ * parts + part] = totals[row] - left_out
     return sums, sizes
 
 
 @step
-def _sum_at(rows: Values, row: int, places: Places, first: int, last: int) -> float:
+def _sum_at(values: Values, places: Places, first: int, last: int) -> float:
     """In four sums, since each addition would otherwise wait for the one before."""
-    at, one = np.uint64(row), np.uint64(1)
+    one = np.uint64(1)
     a = b = c = d = 0.0
     whole = last - (last - first) % 4
     for place in range(first, whole, 4):
         here = np.uint64(place)
-        a += rows[at, places[here]]
-        b += rows[at, places[here + one]]
-        c += rows[at, places[here + one + one]]
-        d += rows[at, places[here + one + one + one]]
+        a += values[places[here]]
+        b += values[places[here + one]]
+        c += values[places[here + one + one]]
+        d += values[places[here + one + one + one]]
     for place in range(whole, last):
-        a += rows[at, places[place]]
+        a += values[places[place]]
     return (a + b) + (c + d)

@@ -15,11 +15,11 @@ import fastexcel
 from isal import igzip, isal_zlib
 
 from scifields.errors import UserError
+from scifields.records import limits
 
 GZIP, ZIP, OLD_EXCEL, PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 SAMPLE_SIZE, HEAD_SIZE, CHUNK_SIZE = 2**20, 2**16, 2**22
-LARGEST_RECORD = 2**26  # characters; a paper with 5,000 authors takes about 2 million
 
 
 class Chunk(NamedTuple):
@@ -49,7 +49,10 @@ class File:
         """The members of an archive, or the sheets of a workbook, or else the file itself."""
         if self.start.startswith(ZIP):
             with self.open_bytes() as data:
-                names = sorted(name for name in zipfile.ZipFile(data).namelist() if name[-1] != "/")
+                members = zipfile.ZipFile(data).infolist()
+            unpacked = sum(member.file_size for member in members)
+            limits.refuse_if_inflated(self, unpacked, self.path.stat().st_size)
+            names = sorted(member.filename for member in members if not member.is_dir())
             if "xl/workbook.xml" not in names:
                 is_archive = self.member is None and "[Content_Types].xml" not in names
                 return [replace(self, member=name) for name in names] if is_archive else [self]
@@ -87,14 +90,16 @@ class File:
         """A fault met while reading becomes a `UserError`."""
         try:
             with ExitStack() as stack:
-                data: IO[bytes] = stack.enter_context(self.path.open("rb"))
+                on_disk = stack.enter_context(self.path.open("rb"))
+                data: IO[bytes] = on_disk
                 if self.member:
                     archive = zipfile.ZipFile(data)
                     if archive.getinfo(self.member).flag_bits & 1:
                         raise UserError(f"{self} has a password. Unpack it first.")
                     data = archive.open(self.member)
-                is_gzip = cast(io.BufferedReader, data).peek(len(GZIP)).startswith(GZIP)
-                yield cast(IO[bytes], igzip.open(data)) if is_gzip else data
+                if cast(io.BufferedReader, data).peek(len(GZIP)).startswith(GZIP):
+                    data = limits.with_bounded_inflation(self, igzip.open(data), on_disk)
+                yield data
         except (
             *(EOFError, igzip.BadGzipFile, isal_zlib.error),
             *(zipfile.BadZipFile, zlib.error, fastexcel.FastExcelError),
@@ -108,9 +113,11 @@ class File:
             raise UserError(f"{self} cannot be opened: {error.strerror}.") from error
 
     @contextmanager
-    def open_text(self) -> Iterator[TextIO]:
+    def open_text(self, ends_of_record: bytes | None = None) -> Iterator[TextIO]:
         try:
             with self.open_bytes() as data:
+                if ends_of_record:
+                    data = limits.with_bounded_records(self, data, ends_of_record)
                 yield io.TextIOWrapper(data, self.encoding or "utf-8")
         except UnicodeError as error:
             raise UserError(
@@ -128,11 +135,8 @@ class File:
                     yield Chunk(text[:end], lines)
                     lines += text.count("\n", 0, end)
                 rest = text[end:]
-                if len(rest) > LARGEST_RECORD:
-                    raise UserError(
-                        f"{self}, line {lines + 1}: a record runs past {LARGEST_RECORD:,} "
-                        "characters, so the file is damaged. Export it again."
-                    )
+                if len(rest) > limits.LARGEST_RECORD:
+                    raise limits.too_long(f"{self}, line {lines + 1}")
         yield Chunk(rest, lines, is_last=True)
 
     def cut_short(self, line: int) -> UserError:

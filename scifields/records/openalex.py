@@ -22,6 +22,7 @@ from scifields.records.cleaning import (
     without_markup,
 )
 from scifields.records.files import File
+from scifields.records.limits import DEEPEST_JSON
 from scifields.records.schema import TEXTS, Batch, listed
 
 BATCH_SIZE = 2_000
@@ -161,7 +162,7 @@ def tables(works: pl.DataFrame, headings: pl.DataFrame) -> Batch:
 
 def _works(file: File) -> Iterator[Work]:
     count = 0
-    with file.open_text() as stream:
+    with file.open_text(ends_of_record=b"}") as stream:
         try:
             for value in _values(stream, file.head):
                 for work in [value] if value.results is None else value.results:
@@ -170,6 +171,11 @@ def _works(file: File) -> Iterator[Work]:
         except msgspec.ValidationError as error:
             raise UserError(
                 f"{file}, record {count + 1}: not an OpenAlex work ({error}). Download it again."
+            ) from error
+        except RecursionError as error:
+            raise UserError(
+                f"{file}, record {count + 1}: the JSON is nested some {DEEPEST_JSON:,} deep or "
+                "more, so the file is damaged. Download it again."
             ) from error
         except (msgspec.DecodeError, ijson.JSONError) as error:
             cause = str(error).splitlines()[0]
@@ -183,9 +189,16 @@ def _values(stream: TextIO, head: str) -> Iterator[Work]:
     """Each line, if the file has a value on each line; else each value as it streams past."""
     if re.match(r"\{.*\}[ \t]*\n", head):
         return map(msgspec.json.Decoder(Work, strict=False).decode, filter(str.strip, stream))
-    utf8 = SimpleNamespace(read=lambda size: stream.read(size).encode())
+
+    def read(size: int) -> bytes:
+        # ijson has no limit of its own, and its time grows with the square of the depth.
+        text = stream.read(size).encode()
+        if sum(map(text.count, b"[{")) - sum(map(text.count, b"]}")) > DEEPEST_JSON:
+            raise RecursionError
+        return text
+
     prefix = "item" if head.startswith("[") else ""
-    values = ijson.items(utf8, prefix, multiple_values=True, use_float=True)
+    values = ijson.items(SimpleNamespace(read=read), prefix, multiple_values=True, use_float=True)
     return (msgspec.convert(value, Work, strict=False) for value in values)
 
 

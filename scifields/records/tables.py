@@ -17,6 +17,7 @@ from scifields.errors import UserError
 from scifields.records import files
 from scifields.records.cleaning import clean_text
 from scifields.records.files import File
+from scifields.records.limits import LARGEST_RECORD
 
 SEPARATORS = "\t,;|"
 TITLE_ROWS = 20
@@ -24,7 +25,7 @@ BATCH_SIZE = 10_000
 ROW = "#row"  # the column that says where a row is in its file; no header can give this name
 CELL_BREAK = "\x1f"
 
-csv.field_size_limit(files.LARGEST_RECORD)
+csv.field_size_limit(LARGEST_RECORD)
 
 
 class Header(NamedTuple):
@@ -178,7 +179,7 @@ def _spelt(value: pl.Expr, dtype: pl.DataType | DataTypeClass) -> pl.Expr:
 
 
 def _text_batches(file: File, header: Header, quoted: bool) -> Iterator[pl.DataFrame]:
-    with file.open_text() as stream:
+    with file.open_text(ends_of_record=b"\r\n") as stream:
         # The header's place is counted from the first line that holds anything.
         line = next(number for number, text in enumerate(stream, 1) if text.strip())
         line += len(list(islice(stream, header.rows_above)))

@@ -1,28 +1,10 @@
 """Relatedness from citations: DC, EDC, BC and CC."""
 
-from pathlib import Path
-from typing import NamedTuple
-
 import numpy as np
 from scipy import sparse
 
-from scifields import matrices
+from scifields.corpus.citations import Citations
 from scifields.matrices import Matrix
-
-
-class Citations(NamedTuple):
-    """A row for each focal publication, and a column for each work: the focal ones come first."""
-
-    references: Matrix  # the works that it cites
-    citers: Matrix  # the works that cite it
-
-    def save(self, folder: Path) -> None:
-        for name, matrix in self._asdict().items():
-            matrices.save(matrix, folder / name)
-
-    @classmethod
-    def load(cls, folder: Path) -> "Citations":
-        return cls(*(matrices.load(folder / name) for name in cls._fields))
 
 
 def direct_links(citations: Citations) -> Matrix:

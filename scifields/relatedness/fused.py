@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from scifields import matrices
+from scifields.corpus.citations import Citations
 from scifields.matrices import Matrix, to_unit_length, with_values
 from scifields.parallel import threaded_map
-from scifields.relatedness.citations import Citations
 
 # Of each cosine in their sum.
 WEIGHTS = {"words": 2, "pairs": 1, "links": 2}

@@ -8,10 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from scifields import matrices
+from scifields.corpus.citations import Citations
 from scifields.matrices import Matrix
 from scifields.parallel import share_of
 from scifields.relatedness import bm25
-from scifields.relatedness.citations import Citations, direct_links, shared_features
+from scifields.relatedness.citations import direct_links, shared_features
 from scifields.relatedness.dense import nearest_by_cosine
 from scifields.relatedness.measures import HYBRIDS, ON_LINKS
 from scifields.relatedness.top_k import product_at, top_k, top_k_of_shortlist, top_k_product

@@ -78,9 +78,7 @@ def of_study(ranking: pl.DataFrame, funnel: pl.DataFrame) -> Iterator[str]:
 
 
 def of_impact(facts: Mapping[str, Any], run: Run) -> Iterator[str]:
-    left_out = (
-        "one" if facts["share"] == "one" else f"{facts['share']:.3%}".rstrip("%0").rstrip(".") + "%"
-    )
+    left_out = "one" if facts["share"] == "one" else f"{100 * facts['share']:g}%"
     intervals = {
         "jackknife": f"stability intervals from the delete-{left_out} jackknife",
         "subsample": f"stability intervals from subsampling that leaves out {left_out}",

@@ -11,11 +11,11 @@ import polars as pl
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
+from scifields.layout import PIPELINE
 from scifields.relatedness.measures import measure_named
 from scifields.report import methods
 from scifields.report.explorer import shown_fields, shown_publications
 from scifields.results import listing
-from scifields.workflow.layout import PIPELINE
 
 LARGEST_PAGE, MOST_FOR_PUBLICATIONS = 14_500_000, 6_500_000  # bytes
 COUNTED = re.compile(r"^ +(-?[\d,.]+%?)  (.*)", re.MULTILINE)

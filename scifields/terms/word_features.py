@@ -10,11 +10,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from scifields import matrices
+from scifields.hashing import MULTIPLIER, Hashes, hashes_of
 from scifields.matrices import Matrix, from_entries
 from scifields.terms.singular import singular
 from scifields.terms.words import Words
-
-Hashes = NDArray[np.uint64]
 
 TITLE_WEIGHT = 5
 FEATURES = 2**31 - 1
@@ -24,7 +23,6 @@ STOP_WORDS = """a after also among an and are as at based be been before being b
     can during each for from had has have in into is it its may more most no not of on or other our
     such than that the their then there these they this those to use used using was we were which
     who with"""
-MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def write_word_counts(texts: pl.DataFrame, folder: Path) -> None:
@@ -56,15 +54,3 @@ def count_words(titles: pl.Series, abstracts: pl.Series) -> dict[str, Matrix]:
         "words": counted(singles, hashes[singles]),
         "pairs": counted(firsts, hashes[firsts] * MULTIPLIER + hashes[firsts + 1]),
     }
-
-
-def hashes_of(words: pl.Series) -> Hashes:
-    """A polynomial in each word's bytes. The hash of Polars changes with its version."""
-    lengths = words.str.len_bytes().to_numpy().astype(int)
-    letters = np.frombuffer(words.str.join().item().encode(), np.uint8)
-    starts = lengths.cumsum() - lengths
-    powers = np.full(lengths.max(initial=0), MULTIPLIER).cumprod()
-    sums = np.add.reduceat(
-        letters * powers[np.arange(len(letters)) - starts.repeat(lengths)], starts
-    )
-    return (sums ^ (sums >> np.uint64(29))) * MULTIPLIER

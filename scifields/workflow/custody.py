@@ -8,7 +8,7 @@ from uuid import uuid4
 from filelock import BaseFileLock, FileLock, Timeout
 
 from scifields.errors import UserError
-from scifields.workflow.layout import (
+from scifields.layout import (
     CLAIMS,
     CURRENT_RUN,
     FAILURE,

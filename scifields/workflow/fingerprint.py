@@ -7,7 +7,7 @@ from hashlib import sha256
 from importlib import metadata
 from pathlib import Path
 
-from scifields.workflow.layout import PACKAGE, PIPELINE
+from scifields.layout import PACKAGE, PIPELINE
 
 IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
 FOR_TYPES_ONLY = re.compile(r"^if TYPE_CHECKING:.*\n(?: .*\n)+", re.MULTILINE)

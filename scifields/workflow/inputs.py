@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from scifields.config import Config
 from scifields.errors import UserError
+from scifields.layout import HIERARCHY, LAST_HIERARCHY, LOCK
 from scifields.records.strays import RESULTS_MARK, is_hidden, is_stray_name
-from scifields.workflow.layout import HIERARCHY, LAST_HIERARCHY, LOCK
 
 RESULTS_MARKS = (LOCK, Path(RESULTS_MARK))
 

@@ -18,9 +18,7 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple, NoReturn
 
 from scifields.errors import UserError
-from scifields.parallel import available_cores
-from scifields.study.plan import shard_of
-from scifields.workflow.layout import (
+from scifields.layout import (
     CURRENT_RUN,
     FAILURE,
     UNFINISHED,
@@ -28,6 +26,8 @@ from scifields.workflow.layout import (
     mark_as_ours,
     size_in_mb,
 )
+from scifields.parallel import available_cores
+from scifields.planning.plan import shard_of
 
 STARTED = time.monotonic()
 NEARLY_FULL = 2**20  # bytes

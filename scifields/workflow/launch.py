@@ -10,11 +10,12 @@ from pathlib import Path
 
 import yaml
 
-from scifields.config import BEST, Config, assign
+from scifields.config import BEST, Config
 from scifields.errors import UserError
+from scifields.layout import FAILURE, PIPELINE
 from scifields.workflow import custody
 from scifields.workflow.inputs import find_inputs
-from scifields.workflow.layout import FAILURE, PIPELINE
+from scifields.workflow.settings import assign
 
 JOB_STARTED = re.compile(r"Job \d+: (.+)")
 FAULT = re.compile(r"^error: (.*)|^(\w*(?:Error|Exception)\b.*\n.*)", re.MULTILINE)

@@ -11,7 +11,7 @@ from textwrap import fill
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from scifields.workflow.layout import (
+from scifields.layout import (
     ACCOUNT,
     FIELDS_SUMMARY,
     IMPACT_SUMMARY,

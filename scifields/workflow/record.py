@@ -6,9 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from hashlib import file_digest
 from pathlib import Path
 
-from scifields.workflow.layout import CLUSTERS, PUBLISHED
-
-FORMAT_VERSION = 1
+from scifields.layout import CLUSTERS, FORMAT_VERSION, PUBLISHED
 
 
 def checksums(files: Iterable[str]) -> dict[str, str]:

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from scifields.study.plan import shard_of
-from scifields.workflow.layout import size_in_mb
+from scifields.layout import size_in_mb
+from scifields.planning.plan import shard_of
 
 Request = Callable[..., int]
 

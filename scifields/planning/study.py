@@ -7,8 +7,8 @@ import polars as pl
 
 from scifields.corpus.funnel import Funnel, Needs
 from scifields.errors import UserError
+from scifields.planning.plan import Plan, shard_names
 from scifields.relatedness.measures import KEYWORDS, MESH, measure_named
-from scifields.study.plan import Plan, shard_names
 
 FEWEST_PUBLICATIONS, FEWEST_FOR_FIELDS = 100, 10
 RESOLUTIONS = 11

@@ -12,7 +12,7 @@ from scifields.impact.eligibility import (
     is_ours,
     tally,
 )
-from scifields.study.plan import Plan
+from scifields.planning.plan import Plan
 
 
 def with_impact(

@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-PACKAGE = Path(__file__).parent.parent
+PACKAGE = Path(__file__).parent
 # An installed package carries the workflow inside it; in a checkout it lies beside it.
 PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parent
 
+FORMAT_VERSION = 1  # of a results folder
 ACCOUNT = Path("corpus/summary.txt")
 SUMMARY = Path("study/summary.txt")
 FIELDS_SUMMARY = Path("fields/summary.txt")

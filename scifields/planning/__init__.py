@@ -1,0 +1,1 @@
+"""Decide, once the corpus is known, which parts can run and how."""
