@@ -19,10 +19,10 @@ PAGE_HEAD = """\
 <!-- `make docs` writes this page from scifields/config.py. -->
 
 No setting is required. `--config FILE` overlays the defaults with a YAML file like
-[config/config.yaml](../config/config.yaml), and `--set` overlays that, with dotted keys and YAML values:
+[config/config.yaml](../config/config.yaml). `--set` overlays that, with dotted keys and YAML:
 
 ```sh
-scifields study exports/ --set 'study.years=[2018, 2022]' --set 'study.measures=[DC, EDC, DC-BM25-30]'
+scifields study exports/ --set 'study.years=[2018, 2022]' --set 'study.measures=[DC, EDC]'
 ```
 
 An unknown key or a value out of range stops the run before it starts.

@@ -36,6 +36,14 @@ def scrambled(state: np.uint64) -> np.uint64:
 
 
 @step
+def fill_with_bits(words: NDArray[np.uint64], state: RandomState) -> None:
+    base = state[0]
+    for word in range(len(words)):
+        words[word] = scrambled(base + (np.uint64(word) + ONE) * GOLDEN)
+    state[0] = base + np.uint64(len(words)) * GOLDEN
+
+
+@step
 def binomial(trials: Integer, chance: float, state: RandomState) -> Integer:
     """Compare each trial's uniform number with `chance`, a binary digit at a time.
 

@@ -22,7 +22,7 @@ MAY_IMPORT = {
     "planning": {"corpus", "relatedness", "impact"},
     "config": {"relatedness"},
     "workflow": {"config", "records", "planning"},
-    "cli": {"config", "fetch", "workflow"},
+    "cli": {"fetch", "workflow"},
 }
 
 
@@ -40,8 +40,10 @@ def test_each_part_imports_just_those_that_are_listed():
     for file in PACKAGE.rglob("*.py"):
         part = file.relative_to(PACKAGE).parts[0].removesuffix(".py")
         if not part.startswith("__"):
-            found.setdefault(part, set()).update(MAY_IMPORT.keys() & imports_of(file) - {part})
-    assert found == {part: MAY_IMPORT.get(part, set()) for part in found}
+            found.setdefault(part, set()).update(MAY_IMPORT.keys() & imports_of(file))
+    assert {part: used - {part} for part, used in found.items()} == {
+        part: MAY_IMPORT.get(part, set()) for part in found
+    }
     assert all(part in MAY_IMPORT for part in found if (PACKAGE / part).is_dir())
     assert list(TopologicalSorter(MAY_IMPORT).static_order())[-1] == "cli"
 

@@ -114,6 +114,7 @@ def test_no_input_is_not_taken_for_the_demo(tmp_path):
     assert_one_message(command("study", cwd=tmp_path), "No input was given")
 
 
+@pytest.mark.slow
 def test_a_tree_that_cannot_be_downloaded_stops_the_study(study, tmp_path, server, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     options = settings(mesh_server=server.url, mesh_year=1999)
@@ -126,6 +127,7 @@ def test_two_runs_on_one_folder_refuse_each_other(tmp_path):
         assert_one_message(command("demo", "--out", tmp_path), "Another run")
 
 
+@pytest.mark.slow
 def test_strays_in_a_folder_are_listed_and_unknown_data_stops_the_run(tmp_path):
     strays = ["README.md", ".DS_Store", "notes.txt", "old/corpus/dropped.csv"]
     for name in strays:

@@ -89,6 +89,7 @@ def test_the_map_has_what_vosviewer_needs(results):
     assert set(links[:, 0]) | set(links[:, 1]) == set(items["id"])
 
 
+@pytest.mark.slow
 def test_edits_survive_a_rerun_with_more_records_and_an_update(results, tmp_path):
     shutil.copytree(results, tmp_path / "results")
     placed = table(results, "assignments").rows_by_key("id", named=True, unique=True)
@@ -140,6 +141,7 @@ def test_a_damaged_or_later_file_is_refused(tmp_path):
         Stored.load(file)
 
 
+@pytest.mark.slow
 def test_too_few_publications_stop_the_fields_but_not_a_run(tmp_path):
     (tmp_path / "in.xml").write_text(pubmed(article(1), article(2)))
     assert (

@@ -128,6 +128,7 @@ def test_only_the_bootstrap_ranks_and_odd_units_get_a_reason(results):
     assert "Citation impact" in (results / "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_a_units_own_file_gets_no_score_until_it_has_baselines(results, tmp_path):
     own = records().filter(pl.col("unit").str.contains("orth"))
     assert "North is on 90% or more" in impact_of(tmp_path, own).stdout
@@ -150,6 +151,7 @@ def test_a_units_own_file_gets_no_score_until_it_has_baselines(results, tmp_path
     assert "$ &lt;b&gt;" in (tmp_path / "results/report.html").read_text()
 
 
+@pytest.mark.slow
 def test_addresses_share_a_publication_and_a_few_units_are_told_so(tmp_path):
     places = [
         "Univ Oslo, Dept A, Oslo, Norway.",

@@ -49,7 +49,7 @@ def test_the_bootstrap_draws_n_times_evenly_and_independently():
     assert np.cov(times.T) == approx(np.eye(7) - 1 / 7, abs=0.04)
 
 
-@pytest.mark.parametrize("count", [2049, 4096, 11_000])
+@pytest.mark.parametrize("count", [4097, 8192, 21_000])
 def test_the_bootstrap_of_a_large_unit_is_multinomial_across_its_blocks(count):
     part = np.arange(count) * 9 // count
     terms, scheme = np.vstack([part == np.c_[:9], np.ones(count)]), Scheme(0, 6000, 0.1)
@@ -132,6 +132,7 @@ def test_the_truth_is_that_of_whole_samples():
     assert true_top_mean(100, 20_000, 0) == approx(samples[:, -10:].mean(), abs=0.006)
 
 
+@pytest.mark.slow
 def test_the_simulations_give_the_papers_coverage_and_the_exact_bounds(tmp_path):
     assert (
         "Simulation 2"

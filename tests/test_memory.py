@@ -32,6 +32,7 @@ def test_a_demo_that_cannot_fit_is_refused_before_any_job(tmp_path):
     assert run.returncode == 1
 
 
+@pytest.mark.slow
 def test_files_that_cannot_fit_are_refused_once_the_first_is_read(tmp_path):
     write_synthetic_corpus(tmp_path / "first.gz", 2_000)
     (tmp_path / "in").mkdir()

@@ -8,6 +8,8 @@ from scifields.synthetic.generator import generate
 from scifields.synthetic.pools import Science
 from tests.support import ROOT, article, pubmed, settings, succeed, ut, wos_fields, wos_text
 
+pytestmark = pytest.mark.slow
+
 SOUND = 200
 PERIOD = "2013 to 2017"
 # The reason for which each record is planted, and how it differs in PubMed and in Web of Science.

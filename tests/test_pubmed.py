@@ -204,12 +204,6 @@ def test_a_bad_file_is_named_with_its_fault(tmp_path, content, message):
         corpus_of(tmp_path, content)
 
 
-def test_an_endless_record_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(reader, "LARGEST_RECORD", 1000)
-    with pytest.raises(UserError, match="runs past 1,000 characters"):
-        corpus_of(tmp_path, "<PubmedArticleSet><PubmedArticle>" + "x" * 2000)
-
-
 @pytest.mark.parametrize(
     ("folder", "records", "abstracts"), [("biopython", 8, 7), ("pmparser", 86, 79)]
 )

@@ -8,6 +8,8 @@ from pytest import approx
 from scifields.study.curves import curves_of
 from tests.support import ROOT, settings, succeed
 
+pytestmark = pytest.mark.slow
+
 CORPORA = ["long-covid", "five-reviews"]
 FUNNELS = [(6530, 5602, 4635, 2871), (3700, 3480, 2264, 1922)]
 ACCURACY_AT_ONE_PERCENT = {
@@ -48,12 +50,10 @@ def test_the_fast_path_agrees(data, tmp_path, corpus):
     assert_agreement(data, tmp_path, corpus)
 
 
-@pytest.mark.slow
 def test_the_stock_libraries_agree(data, tmp_path, spacy_model):
     assert_agreement(data, tmp_path, "five-reviews", "--config", ROOT / "config/reference.yaml")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("corpus", [*CORPORA, "archaeology", "chemical-space", "chatgpt", "tinyml"])
 def test_a_run_places_nearly_all_in_nested_fields(data, tmp_path, corpus):
     tree = settings(mesh_tree=data / "mesh/descriptors.tsv.gz")

@@ -48,6 +48,7 @@ COUNTS = [
 
 
 @pytest.mark.parametrize(("pattern", "records", "works", "links"), COUNTS)
+@pytest.mark.slow
 def test_counts(data, tmp_path, pattern, records, works, links):
     corpus = corpus_of(tmp_path, files=sorted(data.glob(pattern)))
     assert (corpus.files["records"].sum(), len(corpus.publications)) == (records, works)
@@ -68,6 +69,7 @@ def test_real_files_that_are_damaged_or_unknown_are_refused(data, tmp_path, name
 
 
 @pytest.mark.parametrize("corpus", ["archaeology", "chemical-space"])
+@pytest.mark.slow
 def test_references_without_their_dois_find_the_same_records(data, tmp_path, corpus):
     store_records(sorted((data / "corpora" / corpus).iterdir()), tmp_path)
     records = scan([tmp_path], "records").collect().with_columns(id="wos")

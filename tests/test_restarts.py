@@ -18,6 +18,8 @@ import pytest
 from tests.same_results import assert_same_results
 from tests.support import ROOT, article, command, pubmed, settings, succeed
 
+pytestmark = pytest.mark.slow
+
 SMALL = settings(demo__publications=400, study__measures="[DC, DC-BM25-50]")
 
 
@@ -50,7 +52,6 @@ def copy(unbroken, tmp_path):
     return shutil.copytree(unbroken, tmp_path / "copy")
 
 
-@pytest.mark.slow
 def test_killed_at_ten_seeded_moments_it_gives_the_same_results_and_redoes_nothing(tmp_path):
     succeed("demo", "--out", tmp_path / "unbroken")
     seeded, results, done = random.Random(0), tmp_path / "killed", []
@@ -77,7 +78,6 @@ def test_killed_at_ten_seeded_moments_it_gives_the_same_results_and_redoes_nothi
     assert all(redone.count(rule) <= once.count(rule) for rule in redone)
 
 
-@pytest.mark.slow
 def test_ctrl_c_says_how_to_go_on_and_the_same_command_does(unbroken, tmp_path):
     with start("--out", tmp_path, *SMALL) as run:
         next(line for line in run.stderr if "Planning" in line)
@@ -88,7 +88,6 @@ def test_ctrl_c_says_how_to_go_on_and_the_same_command_does(unbroken, tmp_path):
     assert_same_results(unbroken, tmp_path)
 
 
-@pytest.mark.slow
 def test_a_failed_write_leaves_no_partial_or_stale_result(unbroken, copy):
     def small_files():  # writing fails as on a full disk, in the middle of a file
         resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
@@ -224,7 +223,6 @@ def test_many_jobs_can_fill_an_empty_kernel_cache_and_none_needs_one(tmp_path):
     assert compiled == {file: file.stat().st_mtime_ns for file in tmp_path.rglob("*.nbc")}
 
 
-@pytest.mark.slow
 def test_without_snakemakes_records_the_plan_is_made_anew_too(copy):
     shutil.rmtree(copy / ".snakemake")
     larger = [*SMALL, "--set", "demo.publications=500"]

@@ -60,6 +60,7 @@ def test_a_second_run_does_nothing(demo):
     assert "Nothing to be done" in run.stderr
 
 
+@pytest.mark.slow
 def test_a_setting_of_bm25_reruns_only_the_text_measures(demo):
     _, jobs = snakemake(demo, text={"k1": 1.2})
     measures = ["BM25", "DC-BM25-25", "DC-BM25-50", "DC-BM25-100"]
@@ -67,10 +68,12 @@ def test_a_setting_of_bm25_reruns_only_the_text_measures(demo):
     assert jobs == searches | from_clusters_on("text", *measures)
 
 
+@pytest.mark.slow
 def test_forcing_a_rule_reruns_only_what_follows_from_it(demo):
     assert snakemake(demo, "--forcerun", "fit_curves")[1] == AFTER_THE_SCORES
 
 
+@pytest.mark.slow
 def test_other_measures_rerun_only_their_family_and_leave_no_stale_clusters(demo):
     clusters = demo / RESULTS / "study/clusters"
     (clusters / "mine.parquet").touch()
@@ -94,6 +97,7 @@ def test_the_report_shows_the_figures_with_their_captions(demo):
     assert page.count("data:image/png") >= 4
 
 
+@pytest.mark.slow
 def test_one_batch_of_clusters_can_be_asked_for_in_a_new_folder(tmp_path):
     target = f"{RESULTS}/work/study/clusters/links/1-of-1"
     _, jobs = snakemake(tmp_path, "--", target)

@@ -60,7 +60,7 @@ def write_corpus(
         *KINDS,
         *DESCRIPTION,
     )
-    records = (
+    stored = (
         scan(shards, "records")
         .select(
             "record",
@@ -68,14 +68,20 @@ def write_corpus(
             number=pl.col("record") // POSITIONS,
             position=pl.col("record") % POSITIONS,
         )
-        .collect()
-        .join(files, on="number")
+        .sort("record")
+        .join(files.lazy(), on="number", maintain_order="left")
     )
-    records = resolve(records, BY_PMID if wos_alone else list(MERGES))
+    records = resolve(stored, BY_PMID if wos_alone else list(MERGES))
     unmatched: list[str] = []
     if exclude:
         records, unmatched = apply_exclusions(records, read_exclusions(exclude))
-    holding = records.filter(pl.col("reason").is_null()).sort(PRECEDENCE).with_row_index("rank")
+    flaws = records.drop_nulls("flaw").group_by("file", "flaw").agg(pl.min("position"), pl.len())
+    left_out = records.drop_nulls("reason")
+    in_order = records.select(
+        pl.arg_sort_by([pl.col("reason").is_not_null(), *PRECEDENCE])
+    ).to_series()
+    holding = records[in_order.head(len(records) - len(left_out))].with_row_index("rank")
+    del records  # there is no need to hold them twice
     if holding.is_empty():
         named = files["file"][0] if len(files) == 1 else "The input"
         raise UserError(f"{named} holds no publication. Add a file of records, or export it again.")
@@ -106,16 +112,13 @@ def write_corpus(
     reason = pl.when(~pl.col("id").is_first_distinct()).then(
         pl.lit("merged with another record of this work")
     )
-    dropped = pl.concat(
-        [records.drop_nulls("reason"), holding.drop("rank").with_columns(reason=reason)]
-    )
+    dropped = pl.concat([left_out, holding.drop("rank").with_columns(reason=reason)])
     write_csv(
         dropped.drop_nulls("reason")
         .sort("record")
         .select("file", pl.col("position").alias("record"), "id", "reason"),
         corpus.dropped,
     )
-    flaws = records.drop_nulls("flaw").group_by("file", "flaw").agg(pl.min("position"), pl.len())
     facts = {
         "references": linker.counts,
         "flaws": sorted(flaws.rows()),

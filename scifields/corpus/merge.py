@@ -24,27 +24,31 @@ SHORT_TITLE = 25  # letters; an author can write "Editorial" twice in a year
 PRECEDENCE = [pl.col("source"), -pl.col("version").fill_null(0), -pl.col("record").cast(pl.Int64)]
 
 
-def resolve(records: pl.DataFrame, keys: Sequence[str] = tuple(MERGES)) -> pl.DataFrame:
-    """Give each record the `id` of its work and, if it does not hold, the `reason`."""
+def resolve(stored: pl.LazyFrame, keys: Sequence[str] = tuple(MERGES)) -> pl.DataFrame:
+    """Give each record the `id` of its work and, if it does not hold, the `reason`.
+
+    The records are in the order of the input.
+    """
     in_table_id = ids_in(pl.col("table"), numbers_are_pmids=False)
-    records = records.with_columns(pl.col(kind).fill_null(id_) for kind, id_ in in_table_id.items())
+    named = stored.with_columns(pl.col(kind).fill_null(id_) for kind, id_ in in_table_id.items())
     # A table's id that spells a DOI, say, tells works apart only as that DOI does.
     is_own = pl.all_horizontal(id_.is_null() for id_ in in_table_id.values())
-    records = records.with_columns(own_name=pl.when(is_own).then("table"))
     own_id = pl.coalesce(
         pl.when(pl.col("source") == source).then(work_id(kind)) for source, kind in SOURCES.items()
     )
-    records = records.sort("record").with_columns(id=own_id)
+    records = named.with_columns(own_name=pl.when(is_own).then("table"), id=own_id).collect()
     # Within one source its own ids tell all works apart, and nothing is left to merge.
     is_spelt = records["table"].count() > records["own_name"].count()
     if records["source"].n_unique() > 1 or records["id"].has_nulls() or is_spelt:
         records = _with_descriptions(records)
     judged = _apply_updates(records)
-    holding = judged.filter(pl.col("reason").is_null()).sort(PRECEDENCE).with_columns(work="id")
+    holding = judged.filter(pl.col("reason").is_null())
     _refuse_reused_ids(holding)
-    if "description" in holding.columns:
-        for key in keys:
-            holding = _merge_on(holding, key)
+    if "description" not in holding.columns:
+        return judged
+    holding = holding.sort(PRECEDENCE).with_columns(work="id")
+    for key in keys:
+        holding = _merge_on(holding, key)
     works = holding.select("id", "work").unique("id")
     renamed = judged.join(works, on="id", how="left", maintain_order="left")
     return renamed.with_columns(id=pl.coalesce("work", "id")).drop("work")
@@ -82,19 +86,23 @@ def _apply_updates(records: pl.DataFrame) -> pl.DataFrame:
     is_deleted = pl.col("deleted").fill_null(False).last().over("format", "id", version)
     newest = pl.when(~pl.col("is_deleted")).then(version).max().over("format", "id")
     reason = (
-        pl.when(pl.col("id").is_null())
-        .then(pl.lit("has neither an id nor a title"))
-        .when(~pl.col("has_updates"))
-        .then(None)
-        .when("is_deleted")
+        pl.when("is_deleted")
         .then(pl.lit("deleted by an update"))
         .when(version < newest)
         .then(pl.lit("replaced by a newer version"))
         .when(~is_last)
         .then(pl.lit("replaced by a later record with the same id"))
     )
-    judged = records.with_columns(is_deleted=is_deleted).with_columns(reason=reason)
-    return judged.filter(pl.col("deleted").ne_missing(True)).drop("deleted", "is_deleted")
+    updated = records.select("record", "format", "id", "version", "deleted").filter(
+        records["has_updates"]
+    )
+    reasons = updated.with_columns(is_deleted=is_deleted).select("record", reason=reason)
+    is_nameless = pl.when(pl.col("id").is_null()).then(pl.lit("has neither an id nor a title"))
+    given = pl.col("record").replace_strict(
+        *reasons.drop_nulls(), default=None, return_dtype=pl.String
+    )
+    judged = records.with_columns(reason=pl.coalesce(is_nameless, given))
+    return judged.filter(pl.col("deleted").ne_missing(True)).drop("deleted")
 
 
 def _refuse_reused_ids(records: pl.DataFrame) -> None:

@@ -23,6 +23,7 @@ PLACES = {"title": 1, "keywords": 1, "abstract": 0.25, "journal": 0.4}
 # Of a term's occurrences. One that is nearly always part of a longer phrase is no term.
 FEWEST_ALONE = 0.12
 KEYWORD_SHARE = 0.03  # from which a term counts as a keyword
+ENGLISH, TELLING_LENGTH = ["the", "of", "and", "for", "with", "to", "from", "on"], 12  # words
 BRITISH = {"ae": "e", "oe": "e", "our": "or", "isation": "ization", "ised": "ized", "ll": "l"}
 
 
@@ -142,7 +143,10 @@ def _word_hashes(vocabulary: pl.Series) -> Hashes:
 
 def _spans(words: Words, is_text: NDArray, is_keyword: NDArray) -> tuple[NDArray, NDArray]:
     """The first and last word of each noun phrase, two joined by "of" or "'s", and keyword."""
-    first, last = phrase_spans(classes_of(words, tag) * is_text[words.text_of], words.text_of)
+    # The tagger knows only English. In another language each word stands alone.
+    is_foreign = is_text & _in_another_language(words)
+    is_tagged = (is_text & ~is_foreign)[words.text_of]
+    first, last = phrase_spans(classes_of(words, tag) * is_tagged, words.text_of)
     following = np.append(words.ids, 0)[last + 1]
     is_joined = words.vocabulary.is_in(["of", "'s"]).to_numpy()[following[:-1]]
     is_joined &= (first[1:] == last[:-1] + 2) & (np.diff(words.text_of[first]) == 0)
@@ -150,12 +154,20 @@ def _spans(words: Words, is_text: NDArray, is_keyword: NDArray) -> tuple[NDArray
     marks = words.vocabulary.str.contains(r"^[^\p{L}\p{N}]").to_numpy()[words.ids]
     is_plain = is_keyword & (np.bincount(words.text_of, marks, len(is_keyword)) == 0)
     stops = words.lengths.cumsum()
+    (single,) = np.nonzero(is_foreign[words.text_of] & ~marks)
     first = np.concatenate(
-        [first[is_whole], first[:-1][is_joined], (stops - words.lengths)[is_plain]]
+        [first[is_whole], first[:-1][is_joined], (stops - words.lengths)[is_plain], single]
     )
-    last = np.concatenate([last[is_whole], last[1:][is_joined], stops[is_plain] - 1])
+    last = np.concatenate([last[is_whole], last[1:][is_joined], stops[is_plain] - 1, single])
     is_short = (first <= last) & (last - first < LONGEST)
     return first[is_short], last[is_short]
+
+
+def _in_another_language(words: Words) -> NDArray[np.bool_]:
+    """For each text, whether it is long and has none of the commonest English words."""
+    is_english = words.vocabulary.str.to_lowercase().is_in(ENGLISH).to_numpy()[words.ids]
+    english = np.bincount(words.text_of[is_english], minlength=len(words.lengths))
+    return (english == 0) & (words.lengths >= TELLING_LENGTH)
 
 
 def _occurrences(block: _Block, terms: pl.DataFrame) -> pl.DataFrame:

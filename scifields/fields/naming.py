@@ -74,12 +74,9 @@ def _described(
     numbers, names = zip(*map(numbered, members), strict=True)
     weights = sample_weights(numbers[-1])
     (sample,) = np.nonzero(weights)
-    texts = corpus.select("id", *PLACES).filter(pl.col("id").is_in(ids[sample].implode()))
-    in_order = (
-        ids[sample]
-        .to_frame("id")
-        .join(texts.collect(engine="streaming"), "id", maintain_order="left")
-    )
+    sampled = ids[sample].to_frame("id")
+    texts = corpus.select("id", *PLACES).join(sampled.lazy(), "id", "semi")
+    in_order = sampled.join(texts.collect(engine="streaming"), "id", maintain_order="left")
     candidates = find_candidates(in_order, threads)
     terms_by_level = top_terms([level[sample] for level in numbers], weights[sample], candidates)
     for at, listed in enumerate(terms_by_level):

@@ -59,7 +59,7 @@ def ranking(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def fields_by_unit(
-    rows: pl.DataFrame, weights: pl.DataFrame, table: pl.DataFrame, settings: Settings
+    rows: pl.LazyFrame, weights: pl.DataFrame, table: pl.DataFrame, settings: Settings
 ) -> pl.DataFrame:
     """Each unit's publications in each field, with the means of their scores in that field."""
     names, weight = indicator_names(settings.tops), pl.col("weight") * pl.col("weight_right")
@@ -69,7 +69,7 @@ def fields_by_unit(
     is_shown = (pl.col("full_count") >= settings.minimum) & pl.col("is_reference").is_null()
     return (
         weights.lazy()
-        .join(rows.lazy().select("publication", "field", "weight", *names), "publication")
+        .join(rows.select("publication", "field", "weight", *names), "publication")
         .group_by(*UNIT, "field")
         .agg(
             weight.sum().alias("publications"),

@@ -12,7 +12,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from scifields.plotting import BLUE, GREEN, ORANGE, RED, save, styled
+from scifields.plotting import BLUE, GREEN, ORANGE, PURPLE, RED, save, styled
 
 WIDTH = 9.5  # inches
 MOST_TYPES, MOST_YEARS, LONGEST_NAME = 3, 15, 40
@@ -21,7 +21,7 @@ METHODS = {
     "jackknife": (BLUE, "Jackknife (stability)"),
     "subsample": (GREEN, "Subsampling (stability)"),
     "bootstrap": (ORANGE, "Bootstrap (confidence)"),
-    "full-bootstrap": (RED, "Full bootstrap (confidence)"),
+    "full-bootstrap": (PURPLE, "Full bootstrap (confidence)"),
 }
 VERDICTS, UNCLEAR = {"above": BLUE, "below": RED}, "#777777"
 

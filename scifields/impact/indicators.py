@@ -46,8 +46,8 @@ def indicators(
     threads: int = 1,
 ) -> pl.DataFrame:
     """`scores` has a row for each publication by its number, and `weights` has those numbers."""
-    names = indicator_names(settings.tops)
     entries, groups = _entries(scores, weights, settings)
+    groups = groups.sort(*UNIT, pl.col("period") != ALL_YEARS, "period")
     sampled = groups.filter(pl.col("reason").is_null())
     label = pl.concat_str(*UNIT, "period", separator="\n")
     ranges = Groups(
@@ -55,36 +55,35 @@ def indicators(
         (sampled["start"] + sampled["full_count"]).cast(pl.Int64).to_numpy(),
         hashes_of(sampled.select(label).to_series()) + seeded(settings.seed),
     )
-    tables = []
+    is_sampled, names = groups["reason"].is_null().to_numpy(), indicator_names(settings.tops)
+    tables: list[pl.DataFrame] = []
+    with_mncs: list[pl.DataFrame] = []
     for method in settings.methods:
-        bounds = _bounds(method, entries, ranges, population, settings, threads)
+        bounds = np.full((len(groups), len(names), 2), np.nan)
+        bounds[is_sampled] = _bounds(method, entries, ranges, population, settings, threads)
         for place, (score, indicator) in enumerate(names.items()):
-            found = sampled.select("start", lower=bounds[:, place, 0], upper=bounds[:, place, 1])
-            is_equal = pl.when(pl.col(f"{score}_range") < EQUAL).then(
-                pl.lit("all its scores are equal")
-            )
-            table = groups.join(found, "start", "left").with_columns(
-                pl.col("reason").fill_null(is_equal)
-            )
-            tables.append(
-                table.select(
-                    *(*UNIT, "period", "publications"),
-                    pl.lit(indicator).alias("indicator"),
-                    pl.when(pl.col("reason").ne_missing(IS_THE_REFERENCE))
-                    .then(score)
-                    .alias("value"),
-                    pl.lit(method).alias("method"),
-                    pl.when(pl.col("reason").is_null()).then(pl.col("lower", "upper")).name.keep(),
-                    pl.lit(KINDS.get(method, "confidence")).alias("interval"),
-                    *("reason", "full_count", "effective_count"),
-                    pl.when(score == "ncs", pl.col("reason").is_null())
-                    .then("dominated_by")
-                    .alias("dominated_by"),
-                )
-            )
+            found = groups.with_columns(lower=bounds[:, place, 0], upper=bounds[:, place, 1])
+            (with_mncs if score == "ncs" else tables).append(_rows(found, score, indicator, method))
+    del entries
     # The share of top publications leads, as one publication cannot sway it.
-    order = [*UNIT, pl.col("period") != ALL_YEARS, "period", pl.col("indicator") == "mncs"]
-    return pl.concat(tables).sort(order, maintain_order=True)
+    tables += with_mncs
+    by_group = np.arange(len(tables) * len(groups)).reshape(len(tables), len(groups)).T.ravel()
+    return pl.concat(tables)[by_group]
+
+
+def _rows(groups: pl.DataFrame, score: str, indicator: str, method: str) -> pl.DataFrame:
+    reason = pl.col("reason")
+    is_equal = pl.when(pl.col(f"{score}_range") < EQUAL).then(pl.lit("all its scores are equal"))
+    return groups.with_columns(reason.fill_null(is_equal)).select(
+        *(*UNIT, "period", "publications"),
+        pl.lit(indicator, pl.Categorical).alias("indicator"),
+        pl.when(reason.ne_missing(IS_THE_REFERENCE)).then(score).alias("value"),
+        pl.lit(method, pl.Categorical).alias("method"),
+        pl.when(reason.is_null()).then(pl.col("lower", "upper")).name.keep(),
+        pl.lit(KINDS.get(method, "confidence"), pl.Categorical).alias("interval"),
+        *("reason", "full_count", "effective_count"),
+        pl.when(score == "ncs", reason.is_null()).then("dominated_by").alias("dominated_by"),
+    )
 
 
 def _bounds(

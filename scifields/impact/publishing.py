@@ -78,11 +78,8 @@ def write_indicators(
         return pl.read_parquet(path, glob=False)
 
     facts = json.loads((scored / "facts.json").read_text()) | wishes
-    scores, rows, weights = (
-        read(scored / "scores.parquet"),
-        read(scored / "rows.parquet"),
-        read(units / "weights.parquet"),
-    )
+    scores, weights = read(scored / "scores.parquet"), read(units / "weights.parquet")
+    rows = pl.scan_parquet(scored / "rows.parquet", glob=False)
     context = {name: pl.lit(text) for name, text in summary.context_of(facts).items()}
     _write(
         weights.lazy().drop("publication").with_columns(counting=context["counting"]), files.weights
@@ -99,7 +96,7 @@ def write_indicators(
     )
     few = comparison.few_that_cover_all(weights, len(scores)) if settings.is_relative else {}
     weights = weights.join(read(units / "chosen.parquet"), UNIT, "semi")
-    population = Population.of(rows) if "full-bootstrap" in settings.methods else None
+    population = Population.of(rows.collect()) if "full-bootstrap" in settings.methods else None
     table = indicators(scores, weights, population, settings, threads)
     ranking = comparison.ranking(table)
     by_field = comparison.fields_by_unit(rows, weights, table, settings)

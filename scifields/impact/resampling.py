@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scifields.chance import GOLDEN, RandomState, below, binomial, scrambled
+from scifields.chance import GOLDEN, RandomState, below, binomial, fill_with_bits, scrambled
 from scifields.kernels import kernel, step
 from scifields.parallel import threaded_map
 
@@ -17,7 +17,8 @@ METHODS = BOOTSTRAP, SUBSAMPLE, JACKKNIFE = range(3)
 CODES = dict(zip(("bootstrap", "subsample", "jackknife"), METHODS, strict=True))
 TAIL = 0.025
 CHUNK = 2048  # draws, which are made apart from their use so that the processor makes many at once
-BLOCK = 2048  # scores
+BLOCK_BITS, DRAWS_IN_WORD = 12, 5
+BLOCK = 2**BLOCK_BITS  # scores
 HALF, LOW = np.uint64(32), np.uint64(2**32 - 1)
 TASK = 200_000  # scores, with a few more for each group
 
@@ -117,15 +118,34 @@ def _draw(rows: Values, replicates: int, state: RandomState) -> tuple[Values, Va
     count = rows.shape[1]
     sums, places = np.zeros((len(rows), replicates)), np.empty(CHUNK, np.uint32)
     dealt = np.empty(math.ceil(count / BLOCK), np.int64)
+    bits = np.empty(count // DRAWS_IN_WORD, np.uint64)
     for replicate in range(replicates):
         _deal(dealt, count, state)
         for block in range(len(dealt)):
-            for first in range(0, dealt[block], CHUNK):
-                size = min(CHUNK, dealt[block] - first)
-                fill_with_draws(places, size, min(BLOCK, count - block * BLOCK), state)
+            start, left = block * BLOCK, dealt[block]
+            if start + BLOCK <= count:
+                words, left = bits[: left // DRAWS_IN_WORD], left % DRAWS_IN_WORD
+                fill_with_bits(words, state)
                 for row in range(len(rows)):
-                    sums[row, replicate] += _sum_at(rows[row, block * BLOCK :], places, 0, size)
+                    sums[row, replicate] += _sum_in_block(rows[row, start:], words)
+            for first in range(0, left, CHUNK):
+                size = min(CHUNK, left - first)
+                fill_with_draws(places, size, min(BLOCK, count - start), state)
+                for row in range(len(rows)):
+                    sums[row, replicate] += _sum_at(rows[row, start:], places, 0, size)
     return sums, np.full(replicates, float(count))
+
+
+@step
+def _sum_in_block(values: Values, words: NDArray[np.uint64]) -> float:
+    """In a full block, random bits are places as they stand."""
+    total = 0.0
+    for word in words:
+        part = values[word & np.uint64(BLOCK - 1)]
+        for draw in range(1, DRAWS_IN_WORD):
+            part += values[(word >> np.uint64(draw * BLOCK_BITS)) & np.uint64(BLOCK - 1)]
+        total += part
+    return total
 
 
 @step

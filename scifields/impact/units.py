@@ -28,8 +28,10 @@ def unit_weights(
     aliases: pl.DataFrame | None,
 ) -> pl.DataFrame:
     """`id, unit_type, unit, weight` for the publications `ids`. What names no unit has a null."""
-    is_scored = pl.col("id").is_in(ids.implode())
-    records = corpus.filter(is_scored).select("id", "wos", "addresses", *LISTS.values())
+    scored = ids.to_frame("id")
+    records = corpus.select("id", "wos", "addresses", *LISTS.values()).join(
+        scored.lazy(), "id", "semi"
+    )
     known = _from_addresses(records.collect(engine="streaming"))
     columns = attributes.select("column").unique().collect(engine="streaming")["column"].sort()
     tables = [pl.DataFrame(schema=SCHEMA)]
@@ -37,13 +39,13 @@ def unit_weights(
         if kind in known and kind not in columns:
             items = known[kind]
         else:
-            listed = own_column(attributes, kind, "impact.units").filter(is_scored)
+            listed = own_column(attributes, kind, "impact.units").join(scored, "id", "semi")
             items = as_most_often_spelt(listed.select("id", unit="value"), "unit", _key(kind))
         if aliases is not None:
             alias = dict(aliases.select(_key(kind, "alias"), "unit").rows())
             renamed = _key(kind).replace_strict(alias, default=None, return_dtype=pl.String)
             items = items.with_columns(pl.coalesce(renamed, "unit").alias("unit"))
-        counts = ids.to_frame("id").join(items, "id", "left").group_by("id", "unit").len()
+        counts = scored.join(items, "id", "left").group_by("id", "unit").len()
         share = (
             pl.col("len") / pl.sum("len").over("id") if counting == "fractional" else pl.lit(1.0)
         )

@@ -94,6 +94,8 @@ class File:
                 data: IO[bytes] = on_disk
                 if self.member:
                     archive = zipfile.ZipFile(data)
+                    if archive.getinfo(self.member).header_offset < 0:
+                        raise zipfile.BadZipFile("its start is lost")
                     if archive.getinfo(self.member).flag_bits & 1:
                         raise UserError(f"{self} has a password. Unpack it first.")
                     data = archive.open(self.member)

@@ -28,7 +28,7 @@ def parse_records(file: File, chunk: Chunk, root: str) -> etree._Element:
     except etree.XMLSyntaxError as error:
         if chunk.is_last:
             raise file.cut_short(chunk.lines_before + chunk.text.count("\n") + 1) from error
-        cause = re.sub(r",? line \d+(, column \d+)?", "", error.msg)
+        cause = re.sub(r",? line \d+(, column \d+)?", "", " ".join(error.msg.split()))
         raise UserError(
             f"{file}, line {chunk.lines_before + error.position[0]}: the XML is damaged "
             f"({cause}). Download it again."

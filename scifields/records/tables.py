@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from io import BufferedReader
 from itertools import chain, islice
@@ -144,19 +145,26 @@ def _sheet(file: File, rows: int | None = None) -> pl.DataFrame:
 def _parquet(file: File) -> pl.LazyFrame:
     with file.open_bytes() as data:
         source = file.path if isinstance(data, BufferedReader) else data.read()
-    try:
+    with _refusing_damage(file):
         table = pl.scan_parquet(source, glob=False)
         table.collect_schema()
-    except pl.exceptions.PolarsError as error:
-        raise UserError(f"{file} is cut short or damaged. Write or copy it again.") from error
     return table
+
+
+@contextmanager
+def _refusing_damage(file: File) -> Iterator[None]:
+    try:
+        yield
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        raise UserError(f"{file} is cut short or damaged. Write or copy it again.") from error
 
 
 def _typed_batches(file: File, header: Header) -> Iterator[pl.DataFrame]:
     table = _sheet(file).lazy() if file.sheet else _parquet(file)
     as_text = [_as_text(name, dtype) for name, dtype in table.collect_schema().items()]
     rows = table.select(as_text).with_row_index(ROW, offset=1).slice(header.rows_above + 1)
-    return rows.collect_batches(chunk_size=BATCH_SIZE)
+    with _refusing_damage(file):
+        yield from rows.collect_batches(chunk_size=BATCH_SIZE)
 
 
 def _as_text(name: str, dtype: pl.DataType) -> pl.Expr:
