@@ -78,9 +78,11 @@ def limit_memory():
     is_all_studied = "study" in parts_asked() and (IS_DEMO or not SETTINGS.study.years)
     if is_all_studied or "fields" in parts_asked():
         os.environ[memory.TAKES_ALL] = "1"
+    if (is_all_studied and FUSED.name in SETTINGS.study.measures) or "fields" in parts_asked():
+        os.environ[memory.FUSES_ALL] = "1"
     if IS_DEMO:
         count = SETTINGS.demo.publications
-        memory.refuse_corpus_beyond_limit(count, memory.TYPICAL_REFERENCES * count)
+        memory.refuse_corpus_beyond_limit(*(count * one for one in memory.DEMO_RECORD))
 
 
 def results_among(files):

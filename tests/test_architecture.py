@@ -1,6 +1,7 @@
-"""Data flows one way, and so do imports."""
+"""Imports run one way, as the data does, and the manual holds together."""
 
 import ast
+import re
 from graphlib import TopologicalSorter
 
 from tests.support import ROOT
@@ -51,3 +52,14 @@ def test_each_part_imports_just_those_that_are_listed():
 def test_only_the_launcher_knows_snakemake():
     users = [file.name for file in PACKAGE.rglob("*.py") if "snakemake" in imports_of(file)]
     assert users == ["tethered.py"]
+
+
+def test_each_link_in_the_docs_leads_to_a_file_and_a_heading():
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("config/*.md")]:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name}: {path}"
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
+                anchors = [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]
+                assert anchor in anchors, f"{page.name}: {path}#{anchor}"

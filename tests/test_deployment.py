@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tomllib
 
+import polars as pl
 import pytest
 import yaml
 
@@ -14,7 +15,7 @@ from scifields.synthetic.pubmed_xml import write_synthetic_corpus
 from scifields.workflow.fingerprint import dependencies
 from scifields.workflow.resources import requests_of
 from tests.same_results import assert_same_results
-from tests.support import ROOT, succeed, wos_fields, wos_text
+from tests.support import ROOT, succeed, topical_table, wos_fields, wos_text
 
 CONDA_NAMES = {"matplotlib": "matplotlib-base", "isal": "python-isal", "igraph": "python-igraph"}
 KERNELS = {"llvmlite", "numba", "platformdirs"}
@@ -86,14 +87,30 @@ def run(*arguments, **options):
     return done.stdout
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_package_runs_anywhere_without_the_checkout(tmp_path, source):
-    checkout, venv, elsewhere = tmp_path / "checkout", tmp_path / "venv", tmp_path / "a folder"
+@pytest.fixture
+def checkout(tmp_path):
     files = run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT)
     for name in filter(lambda name: (ROOT / name).exists(), files.splitlines()):
-        (checkout / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(ROOT / name, checkout / name)
+        (copy := tmp_path / "checkout" / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, copy)
+    return tmp_path / "checkout"
+
+
+@pytest.mark.slow
+def test_the_readmes_commands_work_in_a_fresh_clone(checkout):
+    (checkout / "exports").mkdir()
+    table = topical_table(240).with_columns(unit=pl.col("journal"))
+    table.write_csv(checkout / "exports/records.csv")
+    blocks = re.findall(r"```sh\n(.*?)```", (checkout / "README.md").read_text(), re.DOTALL)
+    run("bash", "-ec", "".join(blocks), cwd=checkout, env=os.environ | {"PYTHON": sys.executable})
+    reports = {report.parent.name for report in checkout.glob("**/report.html")}
+    assert reports == {"results", "my-results", "my-fields", "my-impact"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_package_runs_anywhere_without_the_checkout(checkout, tmp_path, source):
+    venv, elsewhere = tmp_path / "venv", tmp_path / "a folder"
     if source == "wheel":
         run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, checkout)
         (requirement,) = tmp_path.glob("*.whl")

@@ -19,16 +19,16 @@ def test_the_forecast_scales_each_format_by_its_own_files(tmp_path):
     xml = [sized(tmp_path / f"{name}.xml", size) for name, size in [("a", 100), ("b", 300)]]
     text = [sized(tmp_path / f"{name}.txt", size) for name, size in [("c", 10), ("d", 10)]]
     forecast = Forecast([*(("xml", file) for file in xml), *(("text", file) for file in text)])
-    assert forecast.after(xml[0], 2, 20) == (8, 80)
-    assert forecast.after(xml[0], 3, 30) == (20, 200)
-    assert forecast.after(xml[1], 1, 0) == (6, 50)
-    assert forecast.after(text[0], 7, 1) == (6 + 14, 50 + 2)
+    assert forecast.after(xml[0], 2, 20) == [8, 80]
+    assert forecast.after(xml[0], 3, 30) == [20, 200]
+    assert forecast.after(xml[1], 1, 0) == [6, 50]
+    assert forecast.after(text[0], 7, 1) == [6 + 14, 50 + 2]
 
 
 def test_a_demo_that_cannot_fit_is_refused_before_any_job(tmp_path):
-    run = command("demo", "--out", tmp_path, *settings(demo__publications=3_000_000, memory=2))
+    run = command("demo", "--out", tmp_path, *settings(demo__publications=3_000_000, memory=12))
     (message,) = run.stderr.splitlines()
-    assert re.search(r"about 3,000,000 records needs about \d+\.\d GiB .* has 2\.0", message)
+    assert re.search(r"about 3,000,000 records needs about 1[5-7]\.\d GiB .* has 12\.0", message)
     assert run.returncode == 1
 
 

@@ -3,6 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
+import numpy as np
+from numpy.typing import NDArray
+
 from scifields.records.files import File
 
 
@@ -17,19 +20,15 @@ class Forecast:
         self.waiting = {
             file: file.path.stat().st_size // members[file.path] + 1 for file in self.kinds
         }
-        self.sizes, self.begun, self.records, self.references = (Counter[tuple]() for _ in range(4))
+        self.sizes, self.begun = Counter[tuple](), Counter[tuple]()
+        self.counts: dict[tuple, NDArray] = {}
         for file, size in self.waiting.items():
             self.sizes[self.kinds[file]] += size
 
-    def after(self, file: File, records: int, references: int) -> tuple[float, float]:
-        """The records and references in all files, now that this one has given some more."""
+    def after(self, file: File, *counts: float) -> list[float]:
+        """The counts in all files, now that this one has given some more."""
         kind = self.kinds[file]
         self.begun[kind] += self.waiting.pop(file, 0)
-        self.records[kind] += records
-        self.references[kind] += references
-        scales = {kind: self.sizes[kind] / size for kind, size in self.begun.items()}
-        records_in_all, references_in_all = (
-            sum(counts[kind] * scale for kind, scale in scales.items())
-            for counts in (self.records, self.references)
-        )
-        return records_in_all, references_in_all
+        self.counts[kind] = self.counts.get(kind, 0) + np.array(counts, float)
+        scaled = [self.counts[kind] * self.sizes[kind] / size for kind, size in self.begun.items()]
+        return np.sum(scaled, axis=0).tolist()

@@ -42,12 +42,12 @@ def store_records(
     named: Collection[str | Path] = (),
     first: int = 0,
     threads: int = 1,
-    on_forecast: Callable[[float, float], None] = lambda records, references: None,
+    on_forecast: Callable[[float, float, float], None] = lambda *counts: None,
 ) -> None:
     """Read `paths`, which stand from place `first` on in the order in which files apply.
 
     The user `named` some of them, and those are never skipped. Along the way, `on_forecast` is
-    told how many records and references all the files seem to hold.
+    told how many records, references and bytes of abstracts all the files seem to hold.
     """
     named = set(named)
     # Recognise all files first, so that an unknown one stops the run before the long part.
@@ -62,7 +62,9 @@ def store_records(
     def batches() -> Iterator[Batch]:
         for one in inputs:
             for batch in _keyed_batches(one, threads, account):
-                on_forecast(*forecast.after(one.file, len(batch.records), len(batch.references)))
+                text = batch.records["abstract"].str.len_bytes().sum()
+                counts = len(batch.records), len(batch.references), float(text)
+                on_forecast(*forecast.after(one.file, *counts))
                 yield batch
 
     folder.mkdir(parents=True, exist_ok=True)
