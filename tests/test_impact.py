@@ -178,7 +178,7 @@ def test_addresses_share_a_publication_and_a_few_units_are_told_so(tmp_path):
         ("-1", {}, "row 3: citations is '-1'"),
         ("many", {}, "row 3: citations is 'many'"),
         ("1", {"impact__units": "unti"}, "no values in a column unti. Did you mean unit?"),
-        ("1", {"impact__years": 1999}, "No publication can be scored (2: outside impact.years)"),
+        ("1", {"impact__years": 1999}, "No publication can be scored: 2 (outside impact.years)"),
         ("1", {"impact__window": 2}, "Set impact.citations to corpus"),
     ],
 )

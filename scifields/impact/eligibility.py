@@ -87,7 +87,7 @@ def _counted_in_corpus(
 
 def tally(reasons: pl.Series) -> str:
     counts = reasons.drop_nulls().value_counts().sort("count", "reason", descending=[True, False])
-    return "; ".join(f"{count:,}: {reason}" for reason, count in counts.rows())
+    return ", ".join(f"{count:,} ({reason})" for reason, count in counts.rows())
 
 
 def is_ours(scheme: str) -> bool:

@@ -94,7 +94,7 @@ def score(
     excluded = publications.select("id", reason=reason).drop_nulls()
     if rows.is_empty():
         raise UserError(
-            f"No publication can be scored ({tally(excluded['reason'])}). Check that impact.field "
+            f"No publication can be scored: {tally(excluded['reason'])}. Check that impact.field "
             "names fields that they have, and that any baselines are of those."
         )
     rows = numbered(rows)

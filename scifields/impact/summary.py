@@ -63,8 +63,8 @@ def cautions(facts: Mapping[str, Any], ranking: pl.DataFrame) -> Iterator[str]:
     if facts["excluded"]:
         yield f"Not scored: {facts['excluded']}."
     yield (
-        f"Citations are taken to be complete up to {facts['complete']}; "
-        "impact.exported sets the year after."
+        f"Citations are taken to be complete up to {facts['complete']}. "
+        "If that is wrong, set impact.exported to the year of the export."
     )
     if facts["median_set"] is not None:
         yield (
