@@ -8,8 +8,9 @@ import sys
 import zipfile
 
 import pytest
+import xlsxwriter
 
-from tests.support import ROOT, article, pubmed, work, wos_fields, wos_text, written
+from tests.support import ROOT, article, corpus_of, pubmed, work, wos_fields, wos_text, written
 
 MIB, DEPTH = 2**20, 200_000
 # The limit on data counts the threads' stacks too. Reading any of these files whole passes it.
@@ -46,11 +47,10 @@ def refusal(file):
 
 @pytest.mark.parametrize("opening", OPENINGS.values(), ids=OPENINGS)
 def test_a_record_without_end(tmp_path, opening):
-    (file,) = written(tmp_path, opening + "word " * MIB)
+    (file,) = written(tmp_path, opening + "word " * 14 * MIB)
     with file.open("ab") as sparse:
         sparse.truncate(4096 * MIB)
-    message = refusal(file)
-    assert "runs past 67,108,864 characters" in message or "JSON is cut short" in message
+    assert "runs past 67,108,864 characters" in refusal(file)
 
 
 @pytest.mark.parametrize("name", ["PubMed XML", "table", "JSON array"])
@@ -80,3 +80,16 @@ def test_an_archive_or_workbook_that_unpacks_too_far(tmp_path, member):
 )
 def test_nesting_without_end(tmp_path, text, message):
     assert message in refusal(*written(tmp_path, text))
+
+
+@pytest.mark.parametrize("stray", ["x", None])
+def test_a_value_in_the_last_cell_of_a_sheet_but_not_a_mere_format(tmp_path, stray):
+    with xlsxwriter.Workbook(file := tmp_path / "in.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_column("A1", ["id", "p1"])
+        sheet.write_column("B1", ["title", "Orchids"])
+        sheet.write("XFD1048576", stray, workbook.add_format({"bold": True}))
+    if stray:
+        assert "as far as column XFD and row 1,048,576" in refusal(file)
+    else:
+        assert len(corpus_of(tmp_path, files=[file]).publications) == 1

@@ -10,7 +10,7 @@ from scifields.impact.institutions import institution_key, institutions_of, told
 from scifields.impact.population import own_column
 from scifields.impact.spelling import as_most_often_spelt, key_of
 
-COUNTRY, INSTITUTION = FROM_ADDRESSES = "country", "institution"
+COUNTRY, INSTITUTION = "country", "institution"
 LISTS = {COUNTRY: "countries", INSTITUTION: "institutions"}
 UNIT_COLUMN = (
     r"unit|countr|institut|organi[sz]ation|universit|department|facult|group|funder|region"

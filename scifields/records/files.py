@@ -49,9 +49,10 @@ class File:
         """The members of an archive, or the sheets of a workbook, or else the file itself."""
         if self.start.startswith(ZIP):
             with self.open_bytes() as data:
-                members = zipfile.ZipFile(data).infolist()
-            unpacked = sum(member.file_size for member in members)
-            limits.refuse_if_inflated(self, unpacked, self.path.stat().st_size)
+                members = (archive := _opened(data)).infolist()
+                unpacked = sum(member.file_size for member in members)
+                limits.refuse_if_inflated(self, unpacked, self.path.stat().st_size)
+                limits.refuse_if_sprawling(self, archive)
             names = sorted(member.filename for member in members if not member.is_dir())
             if "xl/workbook.xml" not in names:
                 is_archive = self.member is None and "[Content_Types].xml" not in names
@@ -93,9 +94,7 @@ class File:
                 on_disk = stack.enter_context(self.path.open("rb"))
                 data: IO[bytes] = on_disk
                 if self.member:
-                    archive = zipfile.ZipFile(data)
-                    if archive.getinfo(self.member).header_offset < 0:
-                        raise zipfile.BadZipFile("its start is lost")
+                    archive = _opened(data)
                     if archive.getinfo(self.member).flag_bits & 1:
                         raise UserError(f"{self} has a password. Unpack it first.")
                     data = archive.open(self.member)
@@ -145,6 +144,13 @@ class File:
         return UserError(
             f"{self} breaks off at line {line:,}, so the download was cut short. Export it again."
         )
+
+
+def _opened(data: IO[bytes]) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(data)
+    if any(member.header_offset < 0 for member in archive.infolist()):
+        raise zipfile.BadZipFile("Its start is lost.")
+    return archive
 
 
 def after_last(text: str, *marks: str) -> int:

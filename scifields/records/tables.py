@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 import polars as pl
+from fastexcel import FastExcelError
 from numpy.typing import NDArray
 from polars.datatypes import DataTypeClass
 
@@ -136,10 +137,11 @@ def _snake_case(name: str | None) -> str:
 
 
 def _sheet(file: File, rows: int | None = None) -> pl.DataFrame:
-    sheet = file.workbook().load_sheet(
-        file.sheet or 0, header_row=None, skip_rows=0, n_rows=rows, dtypes="string"
-    )
-    return sheet.to_polars()
+    with _refusing_damage(file):
+        sheet = file.workbook().load_sheet(
+            file.sheet or 0, header_row=None, skip_rows=0, n_rows=rows, dtypes="string"
+        )
+        return sheet.to_polars()
 
 
 def _parquet(file: File) -> pl.LazyFrame:
@@ -155,7 +157,7 @@ def _parquet(file: File) -> pl.LazyFrame:
 def _refusing_damage(file: File) -> Iterator[None]:
     try:
         yield
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+    except (FastExcelError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise UserError(f"{file} is cut short or damaged. Write or copy it again.") from error
 
 
