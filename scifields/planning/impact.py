@@ -35,7 +35,7 @@ def with_impact(
     )
     if not reasons.has_nulls():
         left_out["impact"] = (
-            f"No publication can be scored ({tally(reasons)}). Add records with a year and a "
+            f"No publication can be scored: {tally(reasons)}. Add records with a year and a "
             "citation count, or see the settings impact.citations and impact.exported."
         )
     elif is_ours(field) and not can_be_ours:
