@@ -103,7 +103,7 @@ def test_the_readmes_commands_work_in_a_fresh_clone(checkout):
     table.write_csv(checkout / "exports/records.csv")
     blocks = re.findall(r"```sh\n(.*?)```", (checkout / "README.md").read_text(), re.DOTALL)
     run("bash", "-ec", "".join(blocks), cwd=checkout, env=os.environ | {"PYTHON": sys.executable})
-    reports = {report.parent.name for report in checkout.glob("**/report.html")}
+    reports = {report.parent.name for report in checkout.glob("*/report.html")}
     assert reports == {"results", "my-results", "my-fields", "my-impact"}
 
 
