@@ -185,6 +185,7 @@ def test_any_measure_gives_fields_and_the_rest_are_placed(tmp_path, measure):
     pairs = [(f"p{one}", f"p{one + step}") for one in range(100) for step in (12, 24)]
     pl.DataFrame(pairs, ["source", "target"], orient="row").write_csv(tmp_path / "pairs.csv")
     options = {"study__measures": "[CC, BM25]", "study__own_measures__mine": "pairs.csv"}
+    options["study__max_granularity"] = 0.5  # the themes are so far apart that curves start late
     fields_of(tmp_path, records, *settings(fields__measure=measure, fields__counts=12, **options))
     placed = table(tmp_path / "results", "assignments")
     assert len(placed.select("level_1", pl.col("id").str.slice(1).cast(int) % 12).unique()) == 12
