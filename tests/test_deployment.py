@@ -191,7 +191,12 @@ def test_the_impact_runs_in_conda_environments_with_the_same_results(with_conda,
         "MIT, Cambridge, MA 02139 USA.",
     ]
     fields = {"WC": "Law; Art", "DA": "2020-01-01"}
-    works = [wos_fields(n, C1=places[n % 3 :], TC=str(n % 40), **fields) for n in range(1, 91)]
+    works = [
+        wos_fields(
+            n, TI=f"{['Wills', 'Vases'][n % 2]} {n}", C1=places[n % 3 :], TC=str(n % 40), **fields
+        )
+        for n in range(1, 91)
+    ]
     (tmp_path / "in.txt").write_text(wos_text(*works))
     (tmp_path / "aliases.csv").write_text("alias,unit\nLund Univ,Lunds universitet\n")
     impact = {"field": "categories", "aliases": str(tmp_path / "aliases.csv"), "blocks": 2}
