@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from scipy.stats import bootstrap
 
 from benchmarks.inputs import Inputs
-from benchmarks.timing import Row, run_module, timed
+from benchmarks.timing import Row, cost_of_module, timed
 from scifields import stability_interval
 from scifields.impact.resampling import CODES
 
@@ -35,8 +35,8 @@ def large_cases(inputs: Inputs) -> Iterator[str]:
     """Through the command, with all three methods, against the baselines of another table."""
     sizes = np.random.default_rng(0).integers(20, 60, SMALL_UNITS)
     cases = {"the paper's two units": np.array(PAPERS_UNITS), f"{SMALL_UNITS:,} small units": sizes}
-    yield "\n| case | publications | whole command (s) | intervals (s) | peak of each job (MiB) |"
-    yield "|---|--:|--:|--:|---|"
+    yield "\n| case | publications | whole run (s) | intervals (s) | whole run (MiB) | jobs (MiB) |"
+    yield "|---|--:|--:|--:|--:|---|"
     inputs.scratch.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=inputs.scratch) as name:
         world = _impact(Path(name, "world"), [300_000], "methods=jackknife")
@@ -46,7 +46,7 @@ def large_cases(inputs: Inputs) -> Iterator[str]:
         ]
         for at, (case, units) in enumerate(cases.items()):
             _table(folder := Path(name, str(at)), units)
-            seconds = timed(partial(_run, folder, *settings), repeats=1).seconds
+            whole = _run(folder, *settings)
             jobs = {
                 Path(log.relative_to(folder / "logs").parts[0]).stem: pl.read_csv(
                     log, separator="\t"
@@ -60,8 +60,9 @@ def large_cases(inputs: Inputs) -> Iterator[str]:
             )
             cells = (
                 f"{np.sum(units):,}",
-                f"{seconds:.0f}",
+                f"{whole['s']:.0f}",
                 f"{jobs['estimate_indicators']['s'][0]:.0f}",
+                f"{whole['max_rss']:,.0f}",
             )
             yield f"| {case} | {' | '.join(cells)} | {', '.join(peaks)} |"
 
@@ -87,8 +88,8 @@ def _table(folder: Path, units: ArrayLike) -> None:
     pl.DataFrame(table).write_csv(folder.with_suffix(".csv"))
 
 
-def _run(folder: Path, *settings: str) -> None:
+def _run(folder: Path, *settings: str) -> dict[str, float]:
     options = (part for setting in settings for part in ("--set", f"impact.{setting}"))
-    run_module(
+    return cost_of_module(
         "scifields", "impact", folder.with_suffix(".csv"), "--out", folder, "--cores", 2, *options
     )

@@ -4,21 +4,18 @@ python -m benchmarks.scale [PUBLICATIONS]... [--fields]
 """
 
 import json
-import subprocess
-import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 from resource import RUSAGE_SELF, getrusage
 from typing import Annotated
 
 import numpy as np
 import polars as pl
-import psutil
 import typer
 import yaml
 
 from benchmarks.inputs import Source
+from benchmarks.timing import cost_of_module
 from scifields import cluster, matrices
 from scifields.clustering.optimisers import Runs
 from scifields.clustering.sweep import sweep
@@ -55,22 +52,6 @@ def fields_command(size: int, results: Path, memory: float) -> list[str]:
         Source("synthetic", {"results": str(study), "demo": {"publications": size}}).make(RECORDS)
     options = "--out", str(results), "--set", f"memory={memory}"
     return ["scifields", "fields", str(study / RECORDS), *options]
-
-
-def run(arguments: list[str], results: Path, cores: int) -> None:
-    """Keeps the wall time, and the most memory that all processes had at once."""
-    command = [sys.executable, "-m", *arguments, "--cores", str(cores)]
-    start, peak = time.perf_counter(), 0
-    with psutil.Popen(command, stdout=subprocess.DEVNULL) as study:
-        while study.poll() is None:
-            with suppress(psutil.Error):
-                family = [study, *study.children(recursive=True)]
-                peak = max(peak, sum(process.memory_info().rss for process in family))
-            time.sleep(0.5)
-    if study.returncode:
-        raise typer.Exit(study.returncode)
-    whole = {"s": time.perf_counter() - start, "max_rss": peak / 2**20}
-    (results / "whole.json").write_text(json.dumps(whole))
 
 
 def sweep_fused(results: Path, cores: int) -> None:
@@ -140,7 +121,8 @@ def main(
     compile_kernels()
     for size, folder in folders.items():
         if not (folder / "whole.json").exists():
-            run(command(size, folder, memory), folder, cores)
+            whole = cost_of_module(*command(size, folder, memory), "--cores", cores)
+            (folder / "whole.json").write_text(json.dumps(whole))
     for folder in folders.values():
         if fields and not (folder / "sweep.json").exists():
             sweep_fused(folder, cores)

@@ -5,12 +5,16 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from statistics import median
 from typing import Any, NamedTuple
+
+import psutil
 
 from scifields.layout import PIPELINE
 
 REPEATS = 3
+SAMPLED_EVERY = 0.05  # seconds
 HEADER = (
     "| stage | input | scifields (s) | peer | peer (s) | ratio | agreement |\n"
     "|---|---|--:|---|--:|--:|---|"
@@ -65,3 +69,18 @@ def run_module(module: str, *arguments: object) -> None:
         check=True,
         capture_output=True,
     )
+
+
+def cost_of_module(module: str, *arguments: object) -> dict[str, float]:
+    """The wall time, and the most MiB that all its processes were seen to hold at once."""
+    command = [sys.executable, "-m", module, *map(str, arguments)]
+    start, peak = time.perf_counter(), 0
+    with psutil.Popen(command, stdout=subprocess.DEVNULL) as run:
+        while run.poll() is None:
+            with suppress(psutil.Error):
+                family = [run, *run.children(recursive=True)]
+                peak = max(peak, sum(process.memory_info().rss for process in family))
+            time.sleep(SAMPLED_EVERY)
+    if run.returncode:
+        raise subprocess.CalledProcessError(run.returncode, command)
+    return {"s": time.perf_counter() - start, "max_rss": peak / 2**20}
