@@ -143,9 +143,11 @@ def test_the_corpus_is_the_same_when_it_is_built_in_parts(tmp_path, monkeypatch,
         wos_text(PAGED, NUMBERED, wos_fields(3, PM=12, CR=["van Eck NJ, 2015, J INF, V7, P12"])),
         pubmed(*(article(pmid, references=[pmid - 1, 99]) for pmid in range(10, 15))),
         "citing,cited\n5,10\n10,11\n77,14\n77,78\n10.1000/x,10.1000/one\n",
+        "id,unit,team\nb,X;Y,1\npmid:12,Z,2\na,X,3\n",
     )
     whole = corpus_of(tmp_path, *contents)
     monkeypatch.setattr(parts, "PART_SIZE", size)
     in_parts = corpus_of(tmp_path, *contents)
     assert in_parts.publications.equals(whole.publications)
     assert in_parts.citations.equals(whole.citations) and len(whole.citations) > 10
+    assert in_parts.attributes.equals(whole.attributes) and len(whole.attributes) == 7

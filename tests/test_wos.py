@@ -140,6 +140,12 @@ def test_downloads_may_overlap_and_be_concatenated_header_and_all(tmp_path, save
     assert corpus.dropped["reason"].to_list() == ["merged with another record of this work"] * 2
 
 
+@pytest.mark.parametrize(("years", "older"), [((2020, 2025), 1), ((2025, 2020), 2)])
+def test_of_two_copies_the_older_is_listed_as_merged(tmp_path, years, older):
+    copies = (wos_fields(1, DA=f"{year}-06-01") for year in years)
+    assert corpus_of(tmp_path, wos_text(*copies)).dropped["record"].to_list() == [older]
+
+
 def test_a_later_export_gives_the_count_and_an_earlier_one_keeps_its_references(tmp_path):
     later = wos_fields(1, TC="20", DA="2025-06-01")
     corpus = corpus_of(tmp_path, wos_text(later), wos_text(FULL))

@@ -25,6 +25,7 @@ WOS = "Web of Science"
 CORE = ("title", "abstract", "year", "type")
 DESCRIPTION = ("first_author", "journal_abbreviation", "volume", "page", "article_number")
 LISTS = ("keywords", "categories", "addresses", "institutions", "countries")
+LEADS = pl.col("rank") == pl.col("rank").min().over("id")
 FORMAT_TABLE = pl.DataFrame(
     [(format_.name, format_.source, format_.has_updates) for format_ in FORMATS],
     {"format": pl.String, "source": pl.Enum(list(SOURCES)), "has_updates": pl.Boolean},
@@ -77,26 +78,27 @@ def write_corpus(
         records, unmatched = apply_exclusions(records, read_exclusions(exclude))
     flaws = records.drop_nulls("flaw").group_by("file", "flaw").agg(pl.min("position"), pl.len())
     left_out = records.drop_nulls("reason")
-    in_order = records.select(
-        pl.arg_sort_by([pl.col("reason").is_not_null(), *PRECEDENCE])
-    ).to_series()
-    holding = records[in_order.head(len(records) - len(left_out))].with_row_index("rank")
+    holding = records.filter(pl.col("reason").is_null())
+    holding = holding.with_columns(rank=pl.arg_sort_by(PRECEDENCE).arg_sort())
     del records  # there is no need to hold them twice
     if holding.is_empty():
         named = files["file"][0] if len(files) == 1 else "The input"
         raise UserError(f"{named} holds no publication. Add a file of records, or export it again.")
 
     works = holding.lazy().select("record", "rank", "id", "source")
-    parts = parts_of(holding.select("record", "rank", "id", "source", *KINDS))
+    parts = parts_of(holding)
 
     def publications(part: Part) -> pl.DataFrame:
         fields = part.of(scan(shards, "records").drop(KINDS), "rank", "source", *KINDS)
         return _publications(fields, wos_alone).collect()
 
+    def attributes(part: Part) -> pl.DataFrame:
+        items = part.of(scan(shards, "attributes")).select("id", "column", "value")
+        return items.unique().sort(pl.all()).collect()
+
     write_parts(parts, publications, corpus.publications, TEXTS_IN_GROUP)
+    write_parts(parts, attributes, corpus.attributes, LINKS_IN_GROUP)
     _headings(scan(shards, "headings"), works).sink_parquet(corpus.headings)
-    attributes = scan(shards, "attributes").join(works, on="record").select("id", "column", "value")
-    attributes.unique().sort(pl.all()).sink_parquet(corpus.attributes)
 
     references, links = scan(shards, "references"), scan(shards, "links")
     if wos_alone:
@@ -109,10 +111,8 @@ def write_corpus(
         linker = Linker(references, links, holding, Path(scratch, "links"))
         write_parts(parts, partial(linker.citations, years=years), corpus.citations, LINKS_IN_GROUP)
 
-    reason = pl.when(~pl.col("id").is_first_distinct()).then(
-        pl.lit("merged with another record of this work")
-    )
-    dropped = pl.concat([left_out, holding.drop("rank").with_columns(reason=reason)])
+    reason = pl.when(~LEADS).then(pl.lit("merged with another record of this work"))
+    dropped = pl.concat([left_out, holding.with_columns(reason=reason).drop("rank")])
     write_csv(
         dropped.drop_nulls("reason")
         .sort("record")
@@ -159,7 +159,7 @@ def _publications(records: pl.LazyFrame, wos_alone: bool) -> pl.LazyFrame:
 def _headings(headings: pl.LazyFrame, works: pl.LazyFrame) -> pl.LazyFrame:
     """A work's headings all come from the first record that has any."""
     indexed = works.join(headings.select("record").unique(), on="record")
-    chosen = indexed.filter(pl.col("rank") == pl.col("rank").min().over("id"))
+    chosen = indexed.filter(LEADS)
     # MEDLINE text has names alone, and takes the UI from any record that has both.
     name = pl.col("name").str.to_lowercase()
     uis = (

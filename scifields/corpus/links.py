@@ -115,6 +115,8 @@ def _worth_looking_up(mentions: pl.LazyFrame, records: pl.LazyFrame) -> pl.DataF
 
 def cited_works(references: pl.DataFrame, records: pl.DataFrame) -> pl.Series:
     """The work that each reference names: a record's, an outside work, or null."""
+    if references.is_empty():  # spares an index of all ids
+        return pl.Series(dtype=pl.String)
     is_described = references["wos_text"].count() + references["scopus_text"].count() > 0
     table = with_ids_of_names(
         _with_descriptions(references) if is_described else references, records

@@ -12,7 +12,7 @@ PART_SIZE, MOST_PARTS = 100_000, 32
 
 
 class Part(NamedTuple):
-    records: pl.DataFrame
+    records: pl.LazyFrame  # of all parts
     first: str
     next: str | None  # the first id of the next part
 
@@ -23,18 +23,19 @@ class Part(NamedTuple):
 
     def of(self, stored: pl.LazyFrame, *columns: str) -> pl.LazyFrame:
         """The rows of its records, with their `id` and these other columns."""
-        keys = self.records["record"]
+        spanned = self.records.filter(self.spans("id")).select("record", "id", *columns)
+        own = spanned.collect(engine="streaming")
         # The range lets Polars skip whole files.
-        near = stored.filter(pl.col("record").is_between(keys.min(), keys.max()))
-        return near.join(self.records.lazy().select("record", "id", *columns), on="record")
+        near = stored.filter(pl.col("record").is_between(own["record"].min(), own["record"].max()))
+        return near.join(own.lazy(), on="record")
 
 
 def parts_of(records: pl.DataFrame) -> list[Part]:
     """All records of one `id` fall in one part."""
     ids = records["id"].unique().sort()
     firsts = ids.gather_every(max(PART_SIZE, len(ids) // MOST_PARTS + 1)).to_list()[1:]
-    empty = (Part(records, *span) for span in zip(["", *firsts], [*firsts, None], strict=True))
-    return [part._replace(records=records.filter(part.spans("id"))) for part in empty]
+    spans = zip(["", *firsts], [*firsts, None], strict=True)
+    return [Part(records.lazy(), *span) for span in spans]
 
 
 def write_parts(

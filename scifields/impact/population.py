@@ -135,12 +135,16 @@ def _with_baselines(rows: pl.DataFrame, given: pl.DataFrame, columns: list[str])
 def scores_by_publication(rows: pl.DataFrame, tops: list[float]) -> pl.DataFrame:
     """In the order of their numbers."""
     return (
-        rows.sort("publication", "set")
+        rows.lazy()
+        .sort("publication", "set")
+        .with_columns(pl.col(score_columns(tops)) * pl.col("weight"))
         .group_by("publication", maintain_order=True)
         .agg(
             pl.first("id"),
-            (pl.col(score_columns(tops)) * pl.col("weight")).sum(),
+            pl.col(score_columns(tops)).sum(),
             pl.first("citations", "year", "type", "source"),
-            field=pl.col("field").str.join("; "),
+            "field",
         )
+        .with_columns(pl.col("field").list.join("; "))
+        .collect()
     )
