@@ -15,6 +15,8 @@ from scifields.impact.eligibility import Conditions, counted
 from scifields.impact.indicators import Settings, indicators
 from scifields.impact.institutions import institutions_of, told_apart
 from scifields.impact.population import fields_by, score, scores_by_publication
+from scifields.impact.units import unit_weights
+from tests.support import corpus_of
 
 NO_REASON = {"reason": pl.lit(None, pl.String), "complete": 0}
 
@@ -173,6 +175,21 @@ def test_names_and_codes_give_one_country():
     names = pl.DataFrame({"name": ["nz", "NZL", "new zealand", "Côte d'Ivoire", "NA", "Atlantis"]})
     found = names.select(country_named(pl.col("name"))).to_series().to_list()
     assert found == [*["New Zealand"] * 3, "Côte d'Ivoire", "Namibia", None]
+
+
+@pytest.mark.parametrize(
+    ("column", "units"),
+    [
+        ("country", [*["United Kingdom"] * 3, "China", "Atlantis"]),
+        ("region", ["England", "England", "Scotland", "CN", "Atlantis"]),
+    ],
+)
+def test_a_users_countries_get_standard_names_and_regions_keep_theirs(tmp_path, column, units):
+    table = f"id,{column}\na,England\nb,ENGLAND\nc,Scotland\nd,CN\ne,Atlantis\n"
+    corpus = corpus_of(tmp_path, table)
+    tables = corpus.publications.lazy(), corpus.attributes.lazy()
+    weights = unit_weights(corpus.publications["id"], *tables, None, "field", "fractional", None)
+    assert weights["unit"].to_list() == units
 
 
 def test_spellings_are_joined_and_namesakes_kept_apart():

@@ -41,6 +41,8 @@ def unit_weights(
         else:
             listed = own_column(attributes, kind, "impact.units").join(scored, "id", "semi")
             items = as_most_often_spelt(listed.select("id", unit="value"), "unit", _key(kind))
+            if kind == COUNTRY:  # or "England" would stand for Scotland too
+                items = items.with_columns(unit=_as_in_standard(pl.col("unit")))
         if aliases is not None:
             alias = dict(aliases.select(_key(kind, "alias"), "unit").rows())
             renamed = _key(kind).replace_strict(alias, default=None, return_dtype=pl.String)
@@ -81,8 +83,12 @@ def _usual_kinds(columns: pl.Series, known: dict[str, pl.DataFrame]) -> list[str
 def _key(kind: str, column: str = "unit") -> pl.Expr:
     name = pl.col(column)
     if kind == COUNTRY:
-        return key_of(pl.coalesce(country_named(name), name))
+        return key_of(_as_in_standard(name))
     return institution_key(name) if kind == INSTITUTION else key_of(name)
+
+
+def _as_in_standard(country: pl.Expr) -> pl.Expr:
+    return pl.coalesce(country_named(country), country)
 
 
 def _from_addresses(records: pl.DataFrame) -> dict[str, pl.DataFrame]:
