@@ -87,6 +87,8 @@ def _firmness(fields: pl.DataFrame, publications: pl.DataFrame) -> Iterator[str]
 def _changes(changes: pl.DataFrame) -> Iterator[str]:
     for (level,), some in changes.group_by("level", maintain_order=True):
         continued, new, gone = ((some["change"] == c).sum() for c in ("continued", "new", "gone"))
-        counts = f"{continued:,} fields continue, {new:,} are new and {gone:,} are gone"
         share = int(some["kept"].sum()) / (int(some["previous_size"].sum()) or 1)
-        yield f"At level {level}, {counts}; {share:.1%} of earlier publications keep their field."
+        yield (
+            f"Fields at level {level}: {continued:,} continued, {new:,} new and {gone:,} gone. "
+            f"{share:.1%} of earlier publications keep their field."
+        )
