@@ -46,6 +46,8 @@ def described_records(references: pl.DataFrame, records: pl.DataFrame) -> pl.Ser
     by_volume = described.select(
         "id", "initials", is_unpaged=pl.col("page").is_null(), key=BY_VOLUME
     )
+    # Most references share no author and year with any record, and need no key.
+    near = references.with_row_index("reference").join(described, ["surname", "year"], "semi")
     its_initials, is_unpaged = (
         look_up(by_volume, "key", column, BY_VOLUME) for column in ("initials", "is_unpaged")
     )
@@ -57,9 +59,10 @@ def described_records(references: pl.DataFrame, records: pl.DataFrame) -> pl.Ser
             _only_record(by_volume, BY_VOLUME)
         ),
     )
-    return references.select(
-        pl.coalesce(found.replace(AMBIGUOUS, None), _by_title(references, described), found)
-    ).to_series()
+    placed = pl.Series(dtype=pl.String).clear(len(references))
+    placed.scatter(near["reference"], near.select(found).to_series())
+    in_order = placed.replace(AMBIGUOUS, None), _by_title(references, described), placed
+    return pl.select(pl.coalesce(in_order)).to_series()
 
 
 def _only_record(keyed: pl.DataFrame, wanted: pl.Expr) -> pl.Expr:
@@ -136,12 +139,14 @@ def name_outside_works(references: pl.DataFrame) -> pl.Series:
     is_open = pl.col("cited").is_null() & ~pl.col("is_ambiguous")
 
     def adopt(table: pl.DataFrame, name: str) -> pl.DataFrame:
-        named = table.drop_nulls("cited")
-        adopted = table.with_columns(
-            cited=pl.when(is_open).then(look_up(named, name, "cited")).otherwise("cited")
+        wanted = pl.when(is_open).then(name)
+        asked = table.select(wanted.drop_nulls()).to_series()
+        named = table.select(name, "cited").drop_nulls().filter(pl.col(name).is_in(asked.implode()))
+        found = table.select(_only_record(named.select(id="cited", key=name), wanted)).to_series()
+        return table.with_columns(
+            pl.col("cited").fill_null(found.replace(AMBIGUOUS, None)),
+            pl.col("is_ambiguous") | found.eq_missing(AMBIGUOUS),
         )
-        is_taken = pl.col(name).is_in(named[name].drop_nulls().implode()).fill_null(False)
-        return adopted.with_columns(is_ambiguous=pl.col("is_ambiguous") | (is_open & is_taken))
 
     table = adopt(adopt(table, "by_page"), "by_place")  # the surest bridges from those with an id
     for name in keys:
