@@ -1,7 +1,7 @@
 channels:
   - conda-forge
 dependencies:
-  - python>=3.11
-  - matplotlib-base>=3.9
-  - numpy>=2
+  - python>=3.14
+  - matplotlib-base>=3.11
+  - numpy>=2.4
   - polars>=1.44

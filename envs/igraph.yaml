@@ -1,7 +1,7 @@
 channels:
   - conda-forge
 dependencies:
-  - python>=3.11
-  - numpy>=2
-  - python-igraph>=0.11
-  - scipy>=1.15
+  - python>=3.14
+  - numpy>=2.4
+  - python-igraph>=1
+  - scipy>=1.18

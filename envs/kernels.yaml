@@ -1,9 +1,9 @@
 channels:
   - conda-forge
 dependencies:
-  - python>=3.11
-  - llvmlite>=0.44
-  - numba>=0.61
-  - numpy>=2
-  - platformdirs>=4
-  - scipy>=1.15
+  - python>=3.14
+  - llvmlite>=0.47
+  - numba>=0.65
+  - numpy>=2.4
+  - platformdirs>=4.13
+  - scipy>=1.18

@@ -1,8 +1,8 @@
 channels:
   - conda-forge
 dependencies:
-  - python>=3.11
-  - leidenalg>=0.10
-  - numpy>=2
-  - python-igraph>=0.11
-  - scipy>=1.15
+  - python>=3.14
+  - leidenalg>=0.11
+  - numpy>=2.4
+  - python-igraph>=1
+  - scipy>=1.18

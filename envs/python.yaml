@@ -1,4 +1,4 @@
 channels:
   - conda-forge
 dependencies:
-  - python>=3.11
+  - python>=3.14

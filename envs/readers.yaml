@@ -1,13 +1,15 @@
 channels:
   - conda-forge
 dependencies:
-  - python>=3.11
+  - python>=3.14
   - chardet>=7.4
-  - fastexcel>=0.16
-  - ijson>=3.3
-  - lxml>=6
-  - msgspec>=0.19
-  - numpy>=2
+  - ijson>=3.5
+  - lxml>=6.1
+  - numpy>=2.4
   - polars>=1.44
-  - python-isal>=1.7
-  - scipy>=1.15
+  - python-isal>=1.8
+  - scipy>=1.18
+  - pip
+  - pip:  # no build on conda-forge for this Python
+      - fastexcel>=0.22
+      - msgspec>=0.23

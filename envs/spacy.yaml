@@ -1,10 +1,9 @@
 channels:
   - conda-forge
 dependencies:
-  - python>=3.11
-  - numpy>=2
+  - python>=3.14
+  - numpy>=2.4
   - polars>=1.44
-  - spacy>=3.8,<3.9
-  - spacy-model-en_core_web_sm
-  # conda-forge's spaCy imports this, but does not list it.
-  - click
+  - pip
+  - pip:  # no build on conda-forge for this Python
+      - spacy>=3.8.21,<3.9

@@ -1,7 +1,7 @@
 channels:
   - conda-forge
 dependencies:
-  - python>=3.11
-  - numpy>=2
+  - python>=3.14
+  - numpy>=2.4
   - polars>=1.44
-  - scipy>=1.15
+  - scipy>=1.18

@@ -162,7 +162,7 @@ class Fields(Section):
     """A table with the columns field, and label or merge_into: your renames and merges."""
 
     @model_validator(mode="after")
-    def _with_one_wish(self) -> "Fields":
+    def _with_one_wish(self) -> Fields:
         if self.counts and self.sizes:
             raise ValueError("Give either counts or sizes, since each follows from the other.")
         return self
@@ -224,7 +224,7 @@ class Impact(Section):
         return names and list(dict.fromkeys(names))
 
     @model_validator(mode="after")
-    def _consistent(self) -> "Impact":
+    def _consistent(self) -> Impact:
         if self.window and self.citations == "source":
             raise ValueError("A source's count has no window. Set impact.citations to corpus too.")
         if self.baselines and "full-bootstrap" in self.methods:

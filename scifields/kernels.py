@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -19,11 +19,10 @@ from platformdirs import user_cache_path
 
 from scifields.matrices import Rows
 
-Function = TypeVar("Function", bound=Callable)
-Integer: TypeAlias = Any  # of any width: in a kernel, NumPy's integers and Python's are one
+type Integer = Any  # of any width: in a kernel, NumPy's integers and Python's are one
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable](function: Function) -> Function:
     """Cached, free of the GIL, and without fastmath, so that ties fall the same way everywhere."""
     callers = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(_cache_folder(callers, Path(function.__code__.co_filename).parent))
@@ -33,7 +32,7 @@ def kernel(function: Function) -> Function:
         numba.config.CACHE_DIR = callers
 
 
-def step(function: Function) -> Function:
+def step[Function: Callable](function: Function) -> Function:
     """A part of a kernel's inner loop. Inlining it avoids counting references to its arrays."""
     return cast(Function, numba.njit(forceinline=True, error_model="numpy")(function))
 

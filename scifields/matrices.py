@@ -9,7 +9,7 @@ from scipy import sparse
 
 from scifields.errors import UserError
 
-Matrix: TypeAlias = sparse.csr_array
+Matrix: TypeAlias = sparse.csr_array  # noqa: UP040 (a `type` alias cannot be called)
 _ARRAYS = ("data", "indices", "indptr")
 
 

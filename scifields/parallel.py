@@ -2,35 +2,24 @@
 
 import math
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 
 
 def available_cores() -> int:
     """The cores that this process may use, which on a cluster is fewer than the node has."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
-def threaded_map(
+def threaded_map[Item, Result](
     function: Callable[[Item], Result], items: Iterable[Item], threads: int
 ) -> Iterator[Result]:
-    """`map` on threads. Unlike `Executor.map` it reads only a few items ahead, to bound memory."""
+    """`map` on threads. It reads only a few items ahead, to bound memory."""
     with ThreadPoolExecutor(threads) as pool:
-        running: deque[Future[Result]] = deque()
-        for item in items:
-            running.append(pool.submit(function, item))
-            if len(running) > 2 * threads:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+        yield from pool.map(function, items, buffersize=2 * threads)
 
 
-def last_of_each(runs: Sequence[Iterator[Result]], threads: int) -> list[Result]:
+def last_of_each[Result](runs: Sequence[Iterator[Result]], threads: int) -> list[Result]:
     """Exhaust the runs on threads. They take turns step by step, so that no thread ends idle."""
     results: dict[int, Result] = {}
     with ThreadPoolExecutor(threads) as pool:

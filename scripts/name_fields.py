@@ -1,5 +1,4 @@
 import json
-import shutil
 
 from scifields.workflow.job import running
 
@@ -30,4 +29,4 @@ with running(snakemake) as job:
     named.stored.save(job.output.hierarchy)
     named.fields.write_parquet(job.output.fields)
     write_csv(named.changes, job.output.changes, include_bom=True)
-    shutil.copyfile(job.output.hierarchy, last.with_suffix(".part")).replace(last)
+    job.output.hierarchy.copy(last.with_suffix(".part")).replace(last)

@@ -1,4 +1,3 @@
-import shutil
 from pathlib import Path
 
 from scifields.workflow.job import running
@@ -14,4 +13,4 @@ with running(snakemake) as job:
         ids = pl.read_parquet(job.input.publications, glob=False)["id"]
         corpus = pl.scan_parquet(job.input.corpus, glob=False)
         write_start(stored, ids, corpus, job.output.previous / "start.npz")
-        shutil.copyfile(stored, job.output.previous / "hierarchy.parquet")
+        stored.copy(job.output.previous / "hierarchy.parquet")

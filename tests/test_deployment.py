@@ -17,6 +17,7 @@ from scifields.workflow.resources import requests_of
 from tests.same_results import assert_same_results
 from tests.support import ROOT, succeed, topical_table, wos_fields, wos_text
 
+ENVIRONMENTS = list(ROOT.glob("envs/*.yaml"))
 CONDA_NAMES = {"matplotlib": "matplotlib-base", "isal": "python-isal", "igraph": "python-igraph"}
 KERNELS = {"llvmlite", "numba", "platformdirs"}
 OPTIMISERS = {
@@ -25,7 +26,7 @@ OPTIMISERS = {
 }
 # What each choice of a setting adds to the imports of its script, and what it does without.
 CHOICES = {
-    "extract_noun_phrases": {"spacy": ({"spacy", "spacy-model-en_core_web_sm", "click"}, set())},
+    "extract_noun_phrases": {"spacy": ({"spacy"}, set())},
     "find_bm25_neighbours": {"rank_bm25": ({"rank-bm25"}, set())},
     "cluster": OPTIMISERS,
     "cluster_at_one_granularity": OPTIMISERS,
@@ -39,19 +40,17 @@ def packages(requirements):
 
 
 def environment(name):
-    return packages(yaml.safe_load((ROOT / f"envs/{name}.yaml").read_text())["dependencies"])
+    listed = yaml.safe_load((ROOT / f"envs/{name}.yaml").read_text())["dependencies"]
+    from_pypi = listed.pop()["pip"] if "pip" in listed else []
+    return packages(line for line in [*listed, *from_pypi] if line != "pip")
 
 
 def test_environments_have_the_versions_of_the_package():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     ours = packages([*project["dependencies"], *project["optional-dependencies"]["reference"]])
     expected = {CONDA_NAMES.get(name, name): versions for name, versions in ours.items()}
-    expected |= {
-        "python": project["requires-python"],
-        "spacy-model-en_core_web_sm": "",
-        "click": "",
-    }
-    for file in (ROOT / "envs").iterdir():
+    expected["python"] = project["requires-python"]
+    for file in ENVIRONMENTS:
         assert yaml.safe_load(file.read_text())["channels"] == ["conda-forge"]
         assert environment(file.stem).items() <= expected.items(), file.name
 
@@ -66,7 +65,7 @@ def test_each_environment_holds_what_its_scripts_import_and_no_more():
             needed.setdefault(name, {"python"}).update(imports)
             for choice, (added, spared) in CHOICES.get(script[1], {}).items():
                 needed[choice] = {"python", *imports, *added} - spared
-    assert needed == {file.stem: set(environment(file.stem)) for file in (ROOT / "envs").iterdir()}
+    assert needed == {file.stem: set(environment(file.stem)) for file in ENVIRONMENTS}
 
 
 def test_requests_grow_with_the_input_and_double_on_a_retry(tmp_path):

@@ -12,7 +12,7 @@ import xlsxwriter
 
 from tests.support import ROOT, article, corpus_of, pubmed, work, wos_fields, wos_text, written
 
-MIB, DEPTH = 2**20, 200_000
+MIB, DEPTH, PAST_STACK = 2**20, 200_000, 10_000_000
 # The limit on data counts the threads' stacks too. Reading any of these files whole passes it.
 READ_UNDER_CAPS = """
 import resource, sys
@@ -73,7 +73,7 @@ def test_an_archive_or_workbook_that_unpacks_too_far(tmp_path, member):
     ("text", "message"),
     [
         (pubmed(article(1, title="<i>" * DEPTH + "</i>" * DEPTH)), "depth"),
-        (f'{JSON}\n{{"x": {"[" * DEPTH}{"]" * DEPTH}}}', "nested"),
+        (f'{JSON}\n{{"x": {"[" * PAST_STACK}{"]" * PAST_STACK}}}', "nested"),
         (f'[{JSON}, {{"x": {"[" * DEPTH}{"]" * DEPTH}}}]', "nested"),
     ],
     ids=["XML", "JSON Lines", "JSON array"],

@@ -242,3 +242,10 @@ def test_parquet_columns_that_have_no_text_are_passed_over(tmp_path):
     assert corpus_of(tmp_path, saved(odd.write_parquet)).publications.equals(
         corpus_of(tmp_path, CSV).publications
     )
+
+
+def test_a_parquet_column_of_another_programs_type_is_read_as_it_is_stored(tmp_path):
+    marked = TABLE.with_columns(pl.col("title").ext.to(pl.Extension("other.text", pl.String)))
+    assert corpus_of(tmp_path, saved(marked.write_parquet)).publications.equals(
+        corpus_of(tmp_path, CSV).publications
+    )

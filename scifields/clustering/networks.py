@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scifields.kernels import kernel, prefetch, step
+from scifields.kernels import Integer, kernel, prefetch, step
 from scifields.matrices import Rows
 
 Labels = NDArray[np.uint32]
@@ -35,7 +35,7 @@ def fetch_edges(edges: Rows, order: Labels, place: int) -> None:
 
 
 @kernel
-def totals(labels: Labels, weights: Weights, count: int) -> tuple[Weights, Labels]:
+def totals(labels: Labels, weights: Weights, count: Integer) -> tuple[Weights, Labels]:
     """The weight and the number of the nodes with each label."""
     sums, sizes = np.zeros(count), np.zeros(count, np.uint32)
     for node in range(len(labels)):
@@ -56,7 +56,7 @@ def renumber(labels: Labels) -> int:
 
 
 @kernel
-def number_by_label(labels: Labels, count: int, numbers: Labels) -> Labels:
+def number_by_label(labels: Labels, count: Integer, numbers: Labels) -> Labels:
     """Number the nodes in the order of their labels, and return each label's first number."""
     firsts = np.zeros(count + 2, np.uint32)
     for label in labels:

@@ -18,5 +18,5 @@ class Citations(NamedTuple):
             matrices.save(matrix, folder / name)
 
     @classmethod
-    def load(cls, folder: Path) -> "Citations":
+    def load(cls, folder: Path) -> Citations:
         return cls(*(matrices.load(folder / name) for name in cls._fields))

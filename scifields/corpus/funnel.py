@@ -59,9 +59,7 @@ class Funnel:
         )
 
     @classmethod
-    def of(
-        cls, publications: Path, citations: Path, headings: Path, criteria: Criteria
-    ) -> "Funnel":
+    def of(cls, publications: Path, citations: Path, headings: Path, criteria: Criteria) -> Funnel:
         scan = partial(pl.scan_parquet, glob=False)
         return cls(scan(publications), scan(citations), scan(headings), criteria)
 

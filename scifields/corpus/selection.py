@@ -53,7 +53,8 @@ def in_seeded_order(ids: pl.Series, seed: int) -> pl.DataFrame:
 def number_citations(links: pl.LazyFrame, focal: pl.Series) -> Citations:
     """The links of the focal publications. Other works follow them, as the links name them."""
     citing, cited = _numbered(links, focal)
-    shape = len(focal), max(len(focal), citing.max(initial=0) + 1, cited.max(initial=0) + 1)
+    highest = int(max(citing.max(initial=0), cited.max(initial=0)))
+    shape = len(focal), max(len(focal), highest + 1)
 
     def as_matrix(own: NDArray[np.int32], other: NDArray[np.int32]) -> Matrix:
         is_focal = own < len(focal)

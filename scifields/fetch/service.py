@@ -2,13 +2,10 @@
 
 import time
 from collections.abc import Callable, Mapping
-from typing import TypeVar
 
 import requests
 
 from scifields.errors import UserError
-
-Answer = TypeVar("Answer")
 
 TIMEOUT = (15, 120)  # seconds to connect, and between bytes
 PAUSES = (1, 2, 4, 8, 16, 32)  # seconds before each new try
@@ -27,7 +24,7 @@ class Service:
         self.interval, self.next_slot = 1 / requests_a_second, 0.0
         self.session = requests.Session()
 
-    def ask(
+    def ask[Answer](
         self, method: str, path: str, fields: Mapping[str, object], read: Callable[[bytes], Answer]
     ) -> Answer:
         """`read` takes the body, and raises `UnsoundAnswerError` to have it fetched again."""

@@ -111,7 +111,7 @@ def _read(publications: pl.DataFrame) -> _Block:
         for place, weight in PLACES.items()
     )
     words = split_words(texts["text"])
-    sums = np.append(np.uint64(0), _word_hashes(words.vocabulary)[words.ids].cumsum())
+    sums: Hashes = np.append(np.uint64(0), _word_hashes(words.vocabulary)[words.ids].cumsum())
     is_abstract, is_keyword = ((texts["place"] == at).to_numpy() for at in ("abstract", "keywords"))
     first, last = _spans(words, is_abstract | (texts["place"] == "title").to_numpy(), is_keyword)
     # Titles, keywords and the first word of a sentence are capitalised whatever the word.

@@ -15,7 +15,8 @@ def membership(labels: Labels, weights: NDArray | float = 1) -> Matrix:
     """A row for each node, with its weight in the column of its group."""
     (nodes,) = np.nonzero(labels != NONE)
     values = np.broadcast_to(weights, len(labels))[nodes]
-    return from_entries(nodes, labels[nodes], values, (len(labels), labels.max(initial=NONE) + 1))
+    groups = int(labels.max(initial=NONE)) + 1
+    return from_entries(nodes, labels[nodes], values, (len(labels), groups))
 
 
 def through(labels: Labels, groups: Labels) -> Labels:

@@ -15,12 +15,12 @@ class Years(NamedTuple):
     last_complete: int
 
     @classmethod
-    def of(cls, publications: pl.DataFrame) -> "Years | None":
+    def of(cls, publications: pl.DataFrame) -> Years | None:
         counts = dict(publications["year"].drop_nulls().value_counts().rows())
         return cls.counted(counts, publications["exported"].dt.year().max())
 
     @classmethod
-    def counted(cls, counts: dict[int, int], exported: object = None) -> "Years | None":
+    def counted(cls, counts: dict[int, int], exported: object = None) -> Years | None:
         """Without a year of export, nothing shows that the last year is over."""
         if not counts:
             return None

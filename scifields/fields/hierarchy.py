@@ -111,6 +111,6 @@ class _Nodes(NamedTuple):
 def _start(nodes: Labels, earlier: Labels, count: int) -> Labels:
     """Each node starts in the earlier field of most of its publications, or else alone."""
     known = (nodes != NONE) & (earlier != NONE)
-    votes = from_entries(nodes[known], earlier[known], 1, (count, max(earlier.max() + 1, 1)))
+    votes = from_entries(nodes[known], earlier[known], 1, (count, int(earlier.max(initial=0)) + 1))
     alone = votes.shape[1] + np.arange(count)
     return by_size(np.where(np.diff(votes.indptr) > 0, largest_in_rows(votes), alone))

@@ -42,7 +42,7 @@ def relevance(share: ArrayLike, reference: ArrayLike, alpha: float) -> NDArray[n
 def sample_weights(finest: Labels) -> NDArray[np.float64]:
     """How many publications each stands for. They are in a random order, so the first will do."""
     field = pl.col("field")
-    quota = np.clip(SAMPLE // (finest.max() + 1), 5, SAMPLE_IN_FIELD)
+    quota = int(np.clip(SAMPLE // (finest.max() + 1), 5, SAMPLE_IN_FIELD))
     is_taken = (pl.int_range(pl.len()).over(field) < quota) & (field != NONE)
     weight = is_taken * (pl.len().over(field) / quota).clip(1)
     return pl.DataFrame({"field": finest}).select(weight).to_series().to_numpy()
@@ -81,7 +81,7 @@ class _Counts(NamedTuple):
     sizes: NDArray[np.float64]
 
     @classmethod
-    def of(cls, fields: Labels, weights: NDArray[np.float64], terms: Matrix) -> "_Counts":
+    def of(cls, fields: Labels, weights: NDArray[np.float64], terms: Matrix) -> _Counts:
         members = membership(fields, weights).T.tocsr()
         return cls(fields, (members @ terms).sorted_indices(), members.sum(axis=1))
 

@@ -32,7 +32,7 @@ class Stored(NamedTuple):
         self.members.write_parquet(path, metadata={KEY: json.dumps(facts)})
 
     @classmethod
-    def load(cls, path: Path) -> "Stored":
+    def load(cls, path: Path) -> Stored:
         try:
             with path.open("rb") as file:
                 facts = json.loads(pl.read_parquet_metadata(file)[KEY])

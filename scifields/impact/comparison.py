@@ -83,7 +83,7 @@ def fields_by_unit(
         .with_columns(pl.when(is_shown).then(pl.col(names.values())).name.keep())
         .drop("is_reference")
         .sort(*UNIT, "field")
-        .collect()
+        .collect(engine="in-memory")
     )
 
 

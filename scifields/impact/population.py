@@ -146,5 +146,5 @@ def scores_by_publication(rows: pl.DataFrame, tops: list[float]) -> pl.DataFrame
             "field",
         )
         .with_columns(pl.col("field").list.join("; "))
-        .collect()
+        .collect(engine="in-memory")  # streaming adds in any order, which changes last digits
     )

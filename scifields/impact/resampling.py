@@ -44,7 +44,7 @@ def intervals(
     terms = np.ascontiguousarray(np.vstack([scores * weights, weights]))
     tasks = (groups.stops - groups.starts + 100).cumsum() // TASK
     cuts = np.flatnonzero(np.diff(tasks)) + 1
-    parts = map(Groups, *(np.split(np.array(column), cuts) for column in groups))
+    parts = map(Groups, *(np.split(np.array(column), cuts) for column in groups), strict=True)
     return np.concatenate(
         list(threaded_map(lambda some: _bounds(terms, some, scheme), parts, threads))
     )

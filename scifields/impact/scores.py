@@ -24,7 +24,7 @@ class Population(NamedTuple):
     weights: Values  # 1 over the publication's number of fields
 
     @classmethod
-    def of(cls, rows: pl.DataFrame) -> "Population":
+    def of(cls, rows: pl.DataFrame) -> Population:
         columns = rows.select("publication", "set", pl.col("citations", "weight").cast(pl.Float64))
         return cls(*(column.to_numpy(writable=True) for column in columns))
 

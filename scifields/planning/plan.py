@@ -56,5 +56,5 @@ class Plan(NamedTuple):
         path.write_text(json.dumps(self._asdict(), indent=2))
 
     @classmethod
-    def load(cls, path: Path | str) -> "Plan":
+    def load(cls, path: Path | str) -> Plan:
         return cls(**json.loads(Path(path).read_text()))

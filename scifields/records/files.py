@@ -45,7 +45,7 @@ class File:
     def location(self) -> PurePath:
         return PurePath(f"{self.path}/{self.member}") if self.member else self.path
 
-    def contents(self) -> list["File"]:
+    def contents(self) -> list[File]:
         """The members of an archive, or the sheets of a workbook, or else the file itself."""
         if self.start.startswith(ZIP):
             with self.open_bytes() as data:

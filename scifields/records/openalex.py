@@ -1,8 +1,8 @@
 """OpenAlex works in JSON: API pages, arrays, JSON Lines and snapshot parts."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Iterator, Sequence
+from itertools import batched, chain
 from types import SimpleNamespace
 from typing import Annotated, TextIO
 
@@ -99,7 +99,7 @@ class Work(msgspec.Struct):
     updated_date: str | None = None
     referenced_works: list[str] | None = None
     mesh: list[Heading] | None = None
-    results: "list[Work] | None" = None
+    results: Sequence[Work] | None = None
 
     def __post_init__(self) -> None:
         self.words()
@@ -118,8 +118,7 @@ def recognise(file: File) -> bool:
 
 
 def read(file: File, threads: int = 1) -> Iterator[Batch]:
-    works = _works(file)
-    while batch := list(islice(works, BATCH_SIZE)):
+    for batch in batched(_works(file), BATCH_SIZE, strict=False):
         table = pl.DataFrame(list(map(_row, batch)), COLUMNS, orient="row")
         rebuilt = table.with_row_index("record", offset=1).join(
             _abstracts(batch), "record", "left", maintain_order="left"
@@ -229,7 +228,7 @@ def _row(work: Work) -> tuple[object, ...]:
     )
 
 
-def _abstracts(works: list[Work]) -> pl.DataFrame:
+def _abstracts(works: Sequence[Work]) -> pl.DataFrame:
     """Put the words of each inverted index back in their order."""
     indexes = [work.words() for work in works]
     positions = list(chain.from_iterable(index.values() for index in indexes))
@@ -250,7 +249,7 @@ def _abstracts(works: list[Work]) -> pl.DataFrame:
     )
 
 
-def _headings(works: list[Work]) -> pl.DataFrame:
+def _headings(works: Sequence[Work]) -> pl.DataFrame:
     headings = [work.mesh or [] for work in works]
     text = pl.String
     return pl.DataFrame(

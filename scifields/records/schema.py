@@ -78,11 +78,11 @@ class Batch(NamedTuple):
     links: pl.DataFrame
 
     @classmethod
-    def of(cls, **tables: pl.DataFrame) -> "Batch":
+    def of(cls, **tables: pl.DataFrame) -> Batch:
         """Fit a reader's tables to the schemas. What its format lacks is empty or null."""
-        return cls(*map(_conform, map(tables.get, cls._fields), EMPTY_TABLES))
+        return cls(*map(_conform, map(tables.get, cls._fields), EMPTY_TABLES, strict=True))
 
-    def shifted(self, offset: int) -> "Batch":
+    def shifted(self, offset: int) -> Batch:
         return Batch(*(table.with_columns(pl.col("record") + offset) for table in self))
 
 

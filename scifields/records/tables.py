@@ -148,7 +148,8 @@ def _parquet(file: File) -> pl.LazyFrame:
     with file.open_bytes() as data:
         source = file.path if isinstance(data, BufferedReader) else data.read()
     with _refusing_damage(file):
-        table = pl.scan_parquet(source, glob=False)
+        # pandas marks some columns with types of its own, such as periods.
+        table = pl.scan_parquet(source, glob=False).select(pl.all().ext.storage())
         table.collect_schema()
     return table
 

@@ -42,7 +42,7 @@ class Measure(NamedTuple):
     name: str
     kind: Kind
     components: tuple[str, ...]  # those that it reads; the source of the last names its family
-    relatedness: Callable[["Components"], "Matrix"]
+    relatedness: Callable[[Components], Matrix]
 
     @property
     def sources(self) -> list[str]:

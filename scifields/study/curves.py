@@ -22,7 +22,7 @@ class Curve(NamedTuple):
     accuracy: Values  # may have a column for each replicate
 
     @classmethod
-    def through(cls, granularity: ArrayLike, accuracy: ArrayLike) -> "Curve":
+    def through(cls, granularity: ArrayLike, accuracy: ArrayLike) -> Curve:
         """Points of equal granularity merge into their mean."""
         distinct, place = np.unique(np.asarray(granularity, float), return_inverse=True)
         is_there = place == np.arange(len(distinct))[:, np.newaxis]

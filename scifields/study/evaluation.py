@@ -48,7 +48,7 @@ def write_scores(
     for measure in measures:
         runs = np.concatenate([np.load(shard / f"{measure}.npy") for shard in clusters], axis=1)
         parts = np.apply_along_axis(parts_of, -1, runs)
-        columns = list(map(pl.Series, map(str, resolutions), runs[0]))
+        columns = list(map(pl.Series, map(str, resolutions), runs[0], strict=True))
         ids.hstack(columns).write_parquet(folder / f"{measure}.parquet")
         np.save(folder / f"{measure}.npy", parts[0])
         for repeat, place in np.ndindex(runs.shape[:2]):

@@ -42,7 +42,7 @@ class Words:
     lengths: Integers  # of the texts
 
     @classmethod
-    def of(cls, texts: pl.Series) -> "Words":
+    def of(cls, texts: pl.Series) -> Words:
         """`texts` has a list of words for each text."""
         sequence = texts.explode(empty_as_null=False)
         vocabulary = sequence.unique()

@@ -48,7 +48,7 @@ def dependencies(script: str) -> tuple[set[Path], set[str]]:
 def version(library: str) -> str | None:
     try:
         return metadata.version(library)
-    except (metadata.PackageNotFoundError, ValueError):
+    except metadata.PackageNotFoundError, ValueError:
         return None
 
 
