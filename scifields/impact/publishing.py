@@ -97,17 +97,20 @@ def write_indicators(
     few = comparison.few_that_cover_all(weights, len(scores)) if settings.is_relative else {}
     weights = weights.join(read(units / "chosen.parquet"), UNIT, "semi")
     population = Population.of(rows.collect()) if "full-bootstrap" in settings.methods else None
-    table = indicators(scores, weights, population, settings, threads)
-    ranking = comparison.ranking(table)
-    by_field = comparison.fields_by_unit(rows, weights, table, settings)
-    label = pl.col("field").replace(facts.pop("labels")).alias("label")
     note = pl.when(pl.col("unit_type").is_in(list(few))).then(pl.lit(ONLY_EACH_OTHER))
-    for path, one in {
-        files.indicators: table,
-        files.ranking: ranking,
-        files.fields_by_unit: by_field.insert_column(3, label),
-    }.items():
-        _write(one.lazy().with_columns(**context, note=note), path)
+
+    def publish(table: pl.DataFrame, path: Path) -> None:
+        _write(table.lazy().with_columns(**context, note=note), path)
+
+    table = indicators(scores, weights, population, settings, threads)
+    publish(table, files.indicators)
+    trends, overall = _trends(table), table.filter(period=ALL_YEARS)
+    del table, scores  # with many units, the yearly rows are most of the memory
+    ranking = comparison.ranking(overall)
+    publish(ranking, files.ranking)
+    by_field = comparison.fields_by_unit(rows, weights, overall, settings)
+    label = pl.col("field").replace(facts.pop("labels")).alias("label")
+    publish(by_field.insert_column(3, label), files.fields_by_unit)
 
     is_ranked = not set(settings.methods).isdisjoint(comparison.FOR_RANKING)
     facts["without_unit"] = dict(without_unit.sort("unit_type").rows())
@@ -121,7 +124,7 @@ def write_indicators(
     files.findings.mkdir()
     (files.findings / "facts.json").write_text(json.dumps(facts))
     summary.largest(ranking, SHOWN).write_parquet(files.findings / "ranking.parquet")
-    _trends(table).write_parquet(files.findings / "trends.parquet")
+    trends.write_parquet(files.findings / "trends.parquet")
 
 
 def _trends(table: pl.DataFrame) -> pl.DataFrame:
@@ -133,9 +136,8 @@ def _trends(table: pl.DataFrame) -> pl.DataFrame:
         .unique(maintain_order=True)
     )
     yearly = table.join(summary.largest(sizes, TRENDS), UNIT, "semi", maintain_order="left")
-    return yearly.with_columns(year=pl.col("period").cast(pl.Int32, strict=False)).drop_nulls(
-        ["year", "lower"]
-    )
+    year = pl.col("period").cast(pl.String).cast(pl.Int32, strict=False)
+    return yearly.with_columns(year=year).drop_nulls(["year", "lower"])
 
 
 def _write(table: pl.DataFrame | pl.LazyFrame, path: Path) -> None:
