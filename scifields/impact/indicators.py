@@ -75,13 +75,16 @@ def _rows(groups: pl.DataFrame, score: str, indicator: str, method: str) -> pl.D
     reason = pl.col("reason")
     is_equal = pl.when(pl.col(f"{score}_range") < EQUAL).then(pl.lit("all its scores are equal"))
     return groups.with_columns(reason.fill_null(is_equal)).select(
-        *(*UNIT, pl.col("period").cast(pl.Categorical), "publications"),
+        pl.col(UNIT),
+        pl.col("period").cast(pl.Categorical),
+        "publications",
         pl.lit(indicator, pl.Categorical).alias("indicator"),
         pl.when(reason.ne_missing(IS_THE_REFERENCE)).then(score).alias("value"),
         pl.lit(method, pl.Categorical).alias("method"),
         pl.when(reason.is_null()).then(pl.col("lower", "upper")).name.keep(),
         pl.lit(KINDS.get(method, "confidence"), pl.Categorical).alias("interval"),
-        *(reason.cast(pl.Categorical), "full_count", "effective_count"),
+        reason.cast(pl.Categorical),
+        *("full_count", "effective_count"),
         pl.when(score == "ncs", reason.is_null()).then("dominated_by").alias("dominated_by"),
     )
 
