@@ -75,7 +75,8 @@ def _described(
     weights = sample_weights(numbers[-1])
     (sample,) = np.nonzero(weights)
     sampled = ids[sample].to_frame("id")
-    texts = corpus.select("id", *PLACES).join(sampled.lazy(), "id", "semi")
+    # A semi join would hold all the texts in memory.
+    texts = corpus.select("id", *PLACES).filter(pl.col("id").is_in(sampled["id"].implode()))
     in_order = sampled.join(texts.collect(engine="streaming"), "id", maintain_order="left")
     candidates = find_candidates(in_order, threads)
     terms_by_level = top_terms([level[sample] for level in numbers], weights[sample], candidates)

@@ -76,7 +76,7 @@ COSTS = {
     "read_previous_fields": Cost(200, 1, seconds_per_mb=0.05),
     "read_field_edits": Cost(200),
     "build_hierarchy": Cost(300, 3, seconds_per_mb=1),
-    "name_fields": Cost(450, 1.5, 8, 600, seconds_per_mb=0.2),
+    "name_fields": Cost(450, 2.7, 8, 600, seconds_per_mb=0.2),
     "describe_fields": Cost(250, 2, seconds_per_mb=0.1),
     "read_impact_table": Cost(200, 20),
     "score_publications": Cost(280, 1.5, 55, 450, seconds_per_mb=0.2),
